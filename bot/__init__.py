@@ -1,0 +1,1 @@
+"""Babble: a Discord bot that learns how each channel talks."""

@@ -1,0 +1,1 @@
+"""Text: tokens, match keys and markup."""
