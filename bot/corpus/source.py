@@ -1,0 +1,57 @@
+"""What every reader gives its caller."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from bot.corpus.files import InputFile, Progress
+from bot.corpus.limits import BATCH_CHARACTERS, BATCH_MESSAGES
+from bot.message import Message
+
+
+class Source(ABC):
+    """One conversation in one file. Reading it streams, and raises BabbleError where the file is bad."""
+
+    is_prose = False
+    is_dm = False  # a DM gives no messages, only a count in `skipped`
+    channel_id = 0  # the channel whose model it belongs to (a public thread's parent); 0 if none is named
+    guild_id = 0
+    channel_name = ""
+
+    def __init__(self, file: InputFile, on_bytes: Progress) -> None:
+        self.name = str(file.path)
+        self.size = file.size  # what one reading reports to `on_bytes` in all
+        self.skipped: Counter[str] = Counter()  # reason -> messages, in the latest reading
+        self.notes: list[str] = []  # what could not be told; complete once the source is read
+        self._file = file
+        self._on_bytes = on_bytes
+
+    def batches(self) -> Iterator[list[Message]]:
+        """The messages in the file's order. No batch is empty."""
+        self.skipped.clear()
+        return self._read()
+
+    def passages(self) -> Iterator[str]:
+        """The text in large pieces: prose as it stands, chat with a line break after each message."""
+        for batch in self.batches():
+            yield "\n".join([message.content for message in batch]) + "\n"
+
+    @abstractmethod
+    def _read(self) -> Iterator[list[Message]]: ...
+
+    def _note(self, note: str) -> None:
+        if note not in self.notes:
+            self.notes.append(note)
+
+
+def in_batches(messages: Iterable[Message]) -> Iterator[list[Message]]:
+    batch: list[Message] = []
+    characters = 0
+    for message in messages:
+        batch.append(message)
+        characters += len(message.content)
+        if len(batch) == BATCH_MESSAGES or characters >= BATCH_CHARACTERS:
+            yield batch
+            batch, characters = [], 0
+    if batch:
+        yield batch
