@@ -11,11 +11,16 @@ from bot.corpus.files import InputFile, Progress, no_progress, open_file
 from bot.corpus.limits import MAX_ROW_CHARACTERS
 from bot.errors import BabbleError
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp932", "cp949", "cp1252"]
+# "ascii" never wins, but the library gives UTF-8 its precedence only after trying it.
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "cp932", "cp949", "cp1252"]
+_HEAD_CHARACTERS = 32_000
+_SAMPLE_STRETCHES = 16
+_MIN_SAMPLE_BYTES = 8_400  # more than that many stretches of 512
 _MAX_SAMPLE_BYTES = 64_000_000
-# A sample must not end inside a character. No byte below "0" continues one, and UTF-16 and UTF-32
-# also need a length that divides by four.
-_WHOLE_CHARACTERS = re.compile(rb"(?:.{4})*?.{3}[\x00-\x2f]", re.DOTALL)
+# A sample must not end inside a character. No byte below "0" continues one, and UTF-16 also needs an
+# even length.
+_WHOLE_CHARACTERS = re.compile(rb"(?:..)*?.[\x00-\x2f]", re.DOTALL)
+_LONG_ASCII_RUN = re.compile(rb"([\t-~]{16})(?:[\t-~]{2})+(?=[\t-~]{16})")
 
 
 def read_text(file: InputFile, on_bytes: Progress = no_progress) -> Iterator[str]:
@@ -27,6 +32,16 @@ def read_text(file: InputFile, on_bytes: Progress = no_progress) -> Iterator[str
         # Joining files leaves byte order marks in the middle too.
         yield newlines.decode(text.replace("\ufeff", ""))
     yield newlines.decode("", final=True)
+
+
+def read_head(file: InputFile) -> str:
+    """Enough of the text to tell its format."""
+    head = ""
+    for text in read_text(file):
+        head += text
+        if len(head) >= _HEAD_CHARACTERS:
+            break
+    return head[:_HEAD_CHARACTERS]
 
 
 def read_line_blocks(file: InputFile, on_bytes: Progress = no_progress) -> Iterator[tuple[int, str]]:
@@ -50,7 +65,10 @@ def read_lines(path: Path) -> list[str]:
 
 
 def not_text(file: InputFile) -> BabbleError:
-    return file.error("this is not text in an encoding that Babble knows. Save it as plain text in UTF-8.")
+    return file.error(
+        "this is not text, or it is truncated, or its encoding is one that Babble does not know. "
+        "Save all of it as plain text in UTF-8."
+    )
 
 
 def row_too_long(file: InputFile, line: int) -> BabbleError:
@@ -70,8 +88,8 @@ def _decode(file: InputFile, blocks: Iterator[bytes]) -> Iterator[str]:
     else:
         return
     sample, rest = _extend_to_whole_characters(block, blocks)
-    encoding = _encoding_of(file, sample)
-    decoder = codecs.getincrementaldecoder(encoding)()
+    file.encoding = file.encoding or _encoding_of(file, sample)
+    decoder = codecs.getincrementaldecoder(file.encoding)()
     try:
         for block in chain([sample, rest], blocks):
             text = decoder.decode(block)
@@ -81,7 +99,7 @@ def _decode(file: InputFile, blocks: Iterator[bytes]) -> Iterator[str]:
     except UnicodeDecodeError as error:
         line += error.object[: error.start].count(b"\n")
         raise file.error(
-            f"the text stops being {encoding} here, so the file is truncated or mixes encodings. "
+            f"the text stops being {file.encoding} here, so the file is truncated or mixes encodings. "
             "Save all of it as UTF-8.",
             line,
         ) from error
@@ -102,7 +120,12 @@ def _extend_to_whole_characters(block: bytes, blocks: Iterator[bytes]) -> tuple[
 def _encoding_of(file: InputFile, sample: bytes) -> str:
     from charset_normalizer import from_bytes
 
-    match = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
+    # The library averages over stretches of the sample. Long ASCII runs are cut so that it meets the other
+    # letters, and a short sample is padded so that one odd word does not rule out UTF-8.
+    telling = _LONG_ASCII_RUN.sub(rb"\1", sample).ljust(_MIN_SAMPLE_BYTES)
+    match = from_bytes(telling, _SAMPLE_STRETCHES, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
     if match is None:
         raise not_text(file)
+    if not match.encoding.startswith("utf"):
+        file.note(f"read as {match.encoding}; if its letters come out wrong, save it as UTF-8 with a BOM")
     return match.encoding

@@ -22,9 +22,12 @@ def no_progress(byte_count: int) -> None:
 class InputFile:
     """A file that can be read from its start any number of times."""
 
-    def __init__(self, path: Path, size: int) -> None:
+    def __init__(self, path: Path, size: int, is_from_folder: bool) -> None:
         self.path = path
         self.size = size
+        self.is_from_folder = is_from_folder  # found by searching, rather than named by the user
+        self.encoding = ""  # known once a byte outside ASCII has been read
+        self.notes: list[str] = []
 
     @property
     def suffix(self) -> str:
@@ -57,6 +60,10 @@ class InputFile:
                 "If you trust it, unpack it yourself and give the result."
             )
 
+    def note(self, note: str) -> None:
+        if note not in self.notes:
+            self.notes.append(note)
+
     def error(self, cause_and_remedy: str, line: int | None = None) -> BabbleError:
         place = f"{self.path}, line {line}" if line else self.path
         return BabbleError(f"{place}: {cause_and_remedy}")
@@ -65,14 +72,14 @@ class InputFile:
         return self.error("the file is truncated or damaged. Download or export it again.", line)
 
 
-def open_file(path: Path) -> InputFile:
+def open_file(path: Path, *, is_from_folder: bool = False) -> InputFile:
     try:
         size = path.stat().st_size
     except OSError as error:
         raise unreadable(path, error) from error
     if not path.is_file():
         raise BabbleError(f"{path}: this is not a regular file. Save the text to a file and give that.")
-    return InputFile(path, size)
+    return InputFile(path, size, is_from_folder)
 
 
 def suffix_of(path: Path) -> str:

@@ -1,33 +1,44 @@
 """Reads Discord ids, which other programs like to round."""
 
 import re
+from collections.abc import Collection
 
+from bot.corpus.files import InputFile
+from bot.errors import BabbleError
 from bot.message import MAX_ID
 
 WrittenId = int | float | str | None
 
-_FLOATING_POINT = re.compile(r"\d[.,]?\d*e\+?\d+|\d{15,}[.,]0+|\d{1,3}([,. ]\d{3}){4,}", re.IGNORECASE)
+_SPREADSHEET_DIGITS = 15
+_FLOATING_POINT = re.compile(r"\d[.,]?\d*e\+?\d+|\d{15,}[.,]0+", re.IGNORECASE)
+_GROUPED_DIGITS = re.compile(r"\d{1,3}(?:[,.'\s]\d{3}){4,}")
 
 
-class BadIdError(ValueError):
-    """Gives the cause and the remedy. The reader that catches it adds the place."""
-
-
-def parse_id(written: WrittenId) -> int:
+def parse_id(written: WrittenId, file: InputFile, line: int | None = None) -> int:
     """The id, or 0 if it is left empty."""
     # ="1" and '1 are how people keep a spreadsheet from rounding a number.
-    text = "" if written is None else str(written).strip(" \t\xa0='\"")
+    text = "" if written is None else str(written).strip().strip("='\"")
     if not text:
         return 0
-    if text.isdecimal() and len(text) < 20 and int(text) <= MAX_ID:
-        return int(text)
-    if _FLOATING_POINT.fullmatch(text):
-        raise rounded(text)
-    raise BadIdError(f"{text[:40]!r} is not an id. Use a whole number from 0 to {MAX_ID}, or leave it out.")
+    if text.isdecimal() and len(text) < 20 and (number := int(text)) <= MAX_ID:
+        return number
+    if _FLOATING_POINT.fullmatch(text) or _GROUPED_DIGITS.fullmatch(text):
+        raise rounded(text, file, line)
+    raise file.error(f"{text[:40]!r} is not an id. Ids are whole numbers up to {MAX_ID}; correct it.", line)
 
 
-def rounded(written: str) -> BadIdError:
-    return BadIdError(
+def parse_author(written: WrittenId, file: InputFile, line: int | None = None) -> str:
+    return str(parse_id(written, file, line) or "")
+
+
+def all_end_in_zeros(ids: Collection[str]) -> bool:
+    """Whether each has only zeros beyond the digits that a spreadsheet keeps."""
+    return bool(ids) and all(set(written[_SPREADSHEET_DIGITS:]) == {"0"} for written in ids)
+
+
+def rounded(written: str, file: InputFile, line: int | None) -> BabbleError:
+    return file.error(
         f"the id {written[:40]} was rounded, as a spreadsheet does to long numbers, and its last digits "
-        "are lost. Use the original export, or import the id column as text before saving."
+        "are lost. Use the original export, or import the id column as text before saving.",
+        line,
     )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import msgspec
 
 from bot.corpus.decoding import read_line_blocks
-from bot.corpus.ids import BadIdError, WrittenId, parse_id
+from bot.corpus.ids import WrittenId, parse_id
 from bot.corpus.source import Source
 from bot.message import MAX_ID, Message
 
@@ -38,10 +38,6 @@ class JsonLines(Source):
     def _parse_row(self, text: str, line: int) -> Message:
         try:
             row = _decode_row(text)
-            author = "" if row.author is None else str(row.author)
-            return Message(row.content or "", author, parse_id(row.id), parse_id(row.thread))
-        except BadIdError as error:
-            raise self._file.error(str(error), line) from error
         except RecursionError as error:
             raise self._file.error("this row is nested too deeply. Flatten or remove it.", line) from error
         except msgspec.DecodeError as error:
@@ -50,6 +46,9 @@ class JsonLines(Source):
                 'each line must be one object, like {"content": "hello"}.',
                 line,
             ) from error
+        author = "" if row.author is None else str(row.author)
+        message_id, thread = parse_id(row.id, self._file, line), parse_id(row.thread, self._file, line)
+        return Message(row.content or "", author, message_id, thread)
 
 
 def _parse_at_once(block: str) -> list[Message] | None:

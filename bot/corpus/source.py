@@ -22,7 +22,7 @@ class Source(ABC):
         self.name = str(file.path)
         self.size = file.size  # what one reading reports to `on_bytes` in all
         self.skipped: Counter[str] = Counter()  # reason -> messages, in the latest reading
-        self.notes: list[str] = []  # what could not be told; complete once the source is read
+        self.notes = file.notes  # what could not be told; complete once the source is read
         self._file = file
         self._on_bytes = on_bytes
 
@@ -38,10 +38,6 @@ class Source(ABC):
 
     @abstractmethod
     def _read(self) -> Iterator[list[Message]]: ...
-
-    def _note(self, note: str) -> None:
-        if note not in self.notes:
-            self.notes.append(note)
 
 
 def in_batches(messages: Iterable[Message]) -> Iterator[list[Message]]:

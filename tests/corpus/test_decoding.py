@@ -1,0 +1,72 @@
+import gzip
+
+import pytest
+
+from bot.corpus import files
+from bot.corpus.decoding import read_lines
+from tests.corpus.reading import refusal, save, source_of, texts
+
+JAPANESE = ["今日は雨が降っています", "傘を持っていきましょう"]
+KOREAN = ["오늘은 비가 옵니다", "우산을 가져가세요"]
+ENGLISH = ["the café is open", "it’s “fine” today"]
+SAVED_AS = [
+    (JAPANESE, "cp932"),
+    (KOREAN, "cp949"),
+    (ENGLISH, "cp1252"),
+    *((lines, "utf-8") for lines in (JAPANESE, KOREAN, ENGLISH)),
+]
+WITH_BOM = [(JAPANESE, "utf-8-sig"), (JAPANESE, "utf-16"), (ENGLISH, "utf-16"), (KOREAN, "utf-16")]
+
+
+@pytest.mark.parametrize(("lines", "encoding"), SAVED_AS + WITH_BOM)
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r", "\r\n\r\n"])
+def test_a_short_file_reads_alike_however_it_was_saved(tmp_path, lines, encoding, line_end):
+    assert texts(save(tmp_path / "chat.txt", line_end.join(lines).encode(encoding))) == lines
+
+
+@pytest.mark.parametrize(("lines", "encoding"), SAVED_AS)
+def test_the_first_letter_outside_ascii_may_come_late(tmp_path, lines, encoding):
+    lines = ["nothing but plain letters"] * 30_000 + lines
+
+    assert read_lines(save(tmp_path / "chat.txt", "\n".join(lines).encode(encoding))) == lines
+
+
+@pytest.mark.parametrize(("lines", "encoding"), SAVED_AS + WITH_BOM)
+def test_blocks_may_end_inside_a_letter_or_a_line_end(tmp_path, monkeypatch, lines, encoding):
+    monkeypatch.setattr(files, "BLOCK_BYTES", 100)
+    path = save(tmp_path / "chat.txt", "\r\n".join(lines * 50).encode(encoding))
+
+    assert "".join(source_of(path).passages()) == "\n".join(lines * 50)
+
+
+@pytest.mark.parametrize("line", ["ask Zoë Dâsä-Noçtâdé", "what¿", "lol 😂", "¯\\_(ツ)_/¯", "é"])
+def test_odd_utf_8_is_not_taken_for_another_encoding(tmp_path, line):
+    assert texts(save(tmp_path / "chat.txt", line)) == [line]
+
+
+def test_a_guessed_encoding_is_noted(tmp_path):
+    assert "cp949" in source_of(save(tmp_path / "chat.txt", "\n".join(KOREAN).encode("cp949"))).notes[0]
+
+
+def test_a_change_of_encoding_names_its_line(tmp_path):
+    path = save(tmp_path / "chat.txt", "今日は雨です\n".encode() * 40_000 + "今日は雨です".encode("cp932"))
+
+    assert "line 40001" in refusal(path)
+
+
+def test_gzip_is_known_by_its_content(tmp_path):
+    assert texts(save(tmp_path / "chat", gzip.compress(b"hello there"))) == ["hello there"]
+
+
+def test_truncated_gzip_is_refused(tmp_path):
+    assert "truncated" in refusal(save(tmp_path / "chat.txt.gz", gzip.compress(b"hello there")[:-6]))
+
+
+def test_gzip_that_unpacks_too_far_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(files, "ANY_RATIO_BYTES", 100_000)
+
+    assert "200 times" in refusal(save(tmp_path / "chat.txt.gz", gzip.compress(b"a\n" * 500_000)))
+
+
+def test_prompts_lose_blank_lines_and_padding(tmp_path):
+    assert read_lines(save(tmp_path / "prompts.txt", " tea \r\n\r\nDr. Who. Yes")) == ["tea", "Dr. Who. Yes"]
