@@ -1,0 +1,1 @@
+"""The n-gram engine: segments, the walk and the ranking."""

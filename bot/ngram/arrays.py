@@ -1,0 +1,71 @@
+"""Small array tools that the engine shares."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from xxhash import xxh3_64_intdigest
+
+Array = NDArray[Any]
+
+
+def spans(starts: Array, lengths: Array) -> Array:
+    """The indices of the ranges `[start, start + length)`, end to end."""
+    ends = lengths.cumsum()
+    indices: Array = (starts - ends + lengths).repeat(lengths)
+    indices += np.arange(len(indices))
+    return indices
+
+
+def running_total(values: Array, dtype: type = np.int64) -> Array:
+    """Sums with a leading 0, so that `total[b] - total[a]` is the sum of `values[a:b]`."""
+    total: Array = np.zeros(len(values) + 1, dtype)
+    values.cumsum(dtype=dtype, out=total[1:])
+    return total
+
+
+def first_of_each(values: Array) -> Array:
+    """The index of each distinct value's first appearance, in order."""
+    return np.sort(np.unique(values, return_index=True)[1])
+
+
+def contains(ordered: Array, wanted: Array) -> Array:
+    """Which of `wanted` stand in the sorted array `ordered`."""
+    if not len(ordered):
+        return np.zeros(len(wanted), bool)
+    found: Array = ordered.take(ordered.searchsorted(wanted), mode="clip") == wanted
+    return found
+
+
+def hash_strings(strings: Iterable[str]) -> Array:
+    """64-bit hashes that are the same in every process, so segments agree without a shared vocabulary."""
+    return np.array(
+        [xxh3_64_intdigest(string.encode(errors="surrogatepass")) for string in strings], np.uint64
+    )
+
+
+@dataclass(frozen=True)
+class PackedStrings:
+    """Strings as one block of UTF-8, which loads at once and takes a tenth of a list's memory."""
+
+    utf8: Array
+    offsets: Array
+
+    @classmethod
+    def pack(cls, strings: Sequence[str]) -> Self:
+        encoded = [string.encode(errors="surrogatepass") for string in strings]
+        lengths = np.fromiter(map(len, encoded), np.int64, len(encoded))
+        return cls(np.frombuffer(b"".join(encoded), np.uint8), running_total(lengths, np.uint32))
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def take(self, indices: Array) -> list[str]:
+        utf8 = self.utf8.data
+        bounds = zip(self.offsets[indices].tolist(), self.offsets[indices + 1].tolist(), strict=True)
+        return [str(utf8[start:end], "utf-8", "surrogatepass") for start, end in bounds]
+
+    def unpack(self) -> list[str]:
+        return self.take(np.arange(len(self)))

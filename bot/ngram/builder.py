@@ -1,0 +1,128 @@
+"""Builds segments from messages, from other segments, or from both."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from operator import attrgetter
+
+import numpy as np
+
+from bot.message import Message
+from bot.ngram.arrays import Array, PackedStrings, running_total
+from bot.ngram.encoder import Encoder, numbering, numbers_of
+from bot.ngram.grams import GramIndex
+from bot.ngram.model import Part
+from bot.ngram.segment import Origins, Segment, Sentences
+from bot.ngram.vocabulary import Vocabulary, word_prints
+from bot.text import tokens as text_tokens
+from bot.text import words
+
+# Indexing takes about 30 bytes a token for a moment, so this bounds the memory of any build.
+FULL_SEGMENT_TOKENS = 12_000_000
+
+Material = Sequence[Message] | Part
+
+
+def build_segments(materials: Iterable[Material]) -> Iterator[Segment]:
+    """Index batches of messages and the surviving messages of parts, starting a new segment when one is full."""
+    builder = _Builder()
+    for material in materials:
+        if isinstance(material, Part) and material.alive is None and is_full(material.segment):
+            yield material.segment
+            continue
+        if not len(material):
+            continue
+        if isinstance(material, Part):
+            builder.add_part(material)
+        else:
+            builder.add_messages(material)
+        if builder.token_count >= FULL_SEGMENT_TOKENS:
+            yield builder.finish()
+            builder = _Builder()
+    if builder.token_count:
+        yield builder.finish()
+
+
+def is_full(segment: Segment) -> bool:
+    """Whether merging more into it would cost more than it saves."""
+    return len(segment.tokens) >= FULL_SEGMENT_TOKENS // 2
+
+
+def build_parts(*materials: Material) -> list[Part]:
+    return [Part(segment) for segment in build_segments(materials)]
+
+
+class _Builder:
+    def __init__(self) -> None:
+        self.token_count = 0
+        self._encoder = Encoder(text_tokens.split_chunk)
+        self._author_places = numbering()
+        self._batches: list[tuple[Array, Array, Array, Array]] = []
+
+    def _add(self, tokens: Array, ids: Array, threads: Array, authors: Array) -> None:
+        self._batches.append((tokens, ids, threads, authors))
+        self.token_count += len(tokens)
+
+    def add_messages(self, messages: Sequence[Message]) -> None:
+        self._add(
+            self._encoder.encode([text_tokens.chunks(message.content) for message in messages]),
+            np.fromiter(map(attrgetter("id"), messages), np.int64),
+            np.fromiter(map(attrgetter("thread"), messages), np.int64),
+            numbers_of(map(attrgetter("author"), messages), self._author_places),
+        )
+
+    def add_part(self, part: Part) -> None:
+        segment, origins, alive = part.segment, part.segment.origins, part.mask()
+        tokens = segment.tokens[1:-1][alive.repeat(np.diff(segment.offsets))]
+        entries = _renumber(tokens >> 1, segment.vocabulary.labels, self._encoder.entries)
+        authors = _renumber(origins.authors[alive], origins.author_names, self._author_places)
+        self._add(entries << 1 | tokens & 1, origins.ids[alive], origins.threads[alive], authors)
+
+    def finish(self) -> Segment:
+        tokens, ids, threads, authors = map(np.concatenate, zip(*self._batches, strict=True))
+        labels = list(self._encoder.entries)
+        del self._batches, self._encoder
+        vocabulary, entry_of_label = Vocabulary.build(labels)
+        del labels
+        edge = np.zeros(1, np.uint32)
+        tokens = np.concatenate([edge, entry_of_label[tokens >> 1] << 1 | tokens & 1, edge])
+        offsets = ((tokens[:-1] == 0).nonzero()[0] + 1).astype(np.uint32)
+        origins = Origins(ids, threads, authors, PackedStrings.pack(list(self._author_places)))
+        sentences = _find_sentences(tokens, offsets, vocabulary)
+        index = GramIndex.build(vocabulary.forms[tokens >> 1])
+        return Segment(tokens, offsets, origins, vocabulary, sentences, index, _support(index, len(tokens)))
+
+
+def _renumber(places: Array, names: PackedStrings, numbers: defaultdict[str, int]) -> Array:
+    """Carry over only the names still in use, so that erased words and authors leave no trace."""
+    used = np.zeros(len(names), bool)
+    used[places] = True
+    renumbered = np.zeros(len(names), np.uint32)
+    renumbered[used] = numbers_of(names.take(used.nonzero()[0]), numbers)
+    result: Array = renumbered[places]
+    return result
+
+
+def _find_sentences(tokens: Array, offsets: Array, vocabulary: Vocabulary) -> Sentences:
+    entries = tokens >> 1
+    traits = vocabulary.traits[entries]
+    stops = (traits & words.STOP).nonzero()[0]
+    stands_apart = (tokens[stops + 1] & 1 | traits[stops] & words.UNSPACED) != 0
+    word_follows = traits[stops + 1] & (words.WORD | words.DEPENDENT) == words.WORD
+    stops = stops[stands_apart & word_follows]
+    pairs = np.bitwise_xor.accumulate(traits >> words.PAIR_SHIFT)
+    message_starts = offsets[offsets.searchsorted(stops, "right") - 1]
+    outside_quotes = pairs[stops] == pairs[message_starts - 1]
+    starts = np.sort(np.concatenate([offsets, (stops[outside_quotes] + 1).astype(np.uint32)]))
+    totals = running_total(word_prints(vocabulary.forms, vocabulary.traits)[entries], np.uint32)
+    prints = np.diff(totals[starts])
+    said = np.sort(np.concatenate([prints, np.diff(totals[offsets])]))
+    return Sentences(starts, prints, said[np.append(True, said[1:] != said[:-1])])
+
+
+def _support(index: GramIndex, token_count: int) -> Array:
+    counts = np.diff(index.starts)
+    # Capped, so that a pasted line gains little from its copies.
+    levels = (8 * np.log2(counts.clip(max=32), dtype=np.float32)).astype(np.int8)
+    support = np.zeros(token_count, np.int8)
+    support[2:][index.positions] = (levels - np.int8(np.average(levels, weights=counts))).repeat(counts)
+    return support

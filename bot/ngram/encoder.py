@@ -1,0 +1,66 @@
+"""Turns text into token numbers."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain, count, islice
+
+import numpy as np
+
+from bot.ngram.arrays import Array, running_total, spans
+
+# Entry 0 stands between messages. No real label starts with a space.
+BOUNDARY_LABEL = " "
+_MOST_CACHED_CHUNKS = 400_000
+
+
+def numbering(*first: str) -> defaultdict[str, int]:
+    """A dict that gives each new key the next number."""
+    return defaultdict(count(len(first)).__next__, zip(first, count()))
+
+
+def numbers_of(strings: Iterable[str], numbers: defaultdict[str, int]) -> Array:
+    return np.fromiter(map(numbers.__getitem__, strings), np.uint32)
+
+
+class Encoder:
+    """A token's number is `entry << 1 | spaced`: its place in `entries`, and whether a space precedes it.
+
+    Each distinct chunk is tokenized once, and numpy expands the rest.
+    """
+
+    def __init__(self, split_chunk: Callable[[str], list[str]]) -> None:
+        self.entries = numbering(BOUNDARY_LABEL)
+        self._split_chunk = split_chunk
+        self._forget_chunks()
+
+    def _forget_chunks(self) -> None:
+        self._chunks = numbering()
+        self._chunk_tokens: Array = np.zeros(0, np.uint32)
+        self._chunk_lengths: Array = np.zeros(0, np.int64)
+
+    def encode(self, messages: Sequence[list[str]]) -> Array:
+        """The tokens of `messages`, each given as its space-separated chunks, with a 0 after each."""
+        if len(self._chunks) > _MOST_CACHED_CHUNKS:
+            self._forget_chunks()
+        chunks = numbers_of(chain.from_iterable(messages), self._chunks)
+        self._tokenize_new_chunks()
+        lengths = self._chunk_lengths[chunks]
+        tokens = self._chunk_tokens[spans(running_total(self._chunk_lengths)[chunks], lengths)]
+        chunk_starts = running_total(lengths)
+        message_starts = chunk_starts[running_total(np.fromiter(map(len, messages), np.int64))]
+        tokens[chunk_starts[:-1]] |= 1
+        tokens[message_starts[:-1]] &= ~np.uint32(1)
+        return np.insert(tokens, message_starts[1:], 0)
+
+    def _tokenize_new_chunks(self) -> None:
+        lengths = []
+        labels: list[str] = []
+        for tokens in map(self._split_chunk, islice(self._chunks, len(self._chunk_lengths), None)):
+            labels += tokens
+            lengths.append(len(tokens))
+        spaced = np.array([label[:1] == " " for label in labels], bool)
+        for place in spaced.nonzero()[0].tolist():
+            labels[place] = labels[place][1:]
+        numbers = numbers_of(labels, self.entries) << 1 | spaced
+        self._chunk_tokens = np.concatenate([self._chunk_tokens, numbers])
+        self._chunk_lengths = np.concatenate([self._chunk_lengths, np.array(lengths, np.int64)])

@@ -1,0 +1,70 @@
+"""What makes one candidate better than another. All scores are in one unit, and add up."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+
+from bot.ngram.arrays import Array
+from bot.ngram.keywords import ESTABLISHED_COUNT, Keyword
+from bot.ngram.options import Length, Style
+
+MAX_KEYWORDS = 4  # each takes two bits of a byte: held in any form, and held as typed
+MAX_WORDS = 120
+
+# By the tokens that a join's two sides share, from 0 (a new sentence) up.
+JOIN_COSTS: dict[Style, Array] = {
+    "wild": np.array([3.0, -0.9, 0.3, 0.6, 0.6, 0.6]),
+    "normal": np.array([3.6, 2.6, 1.0, 0.4, 0.2, 0.2]),
+    "faithful": np.array([8.0, 9.0, 5.0, 0.4, 0.1, 0.0]),
+}
+ATTESTED_JOIN = 1.1  # the tokens on both sides of a short join were seen together elsewhere
+SUPPORT = 0.22  # for each step of mean support
+PROMPT_WORD = 0.15
+MUTE = 4.0
+BAD_OPENING = 4.0
+BAD_ENDING = 4.0
+UNSTOPPED = 0.3
+UNPAIRED = 4.0
+REPEATED_WORD = 1.2
+LOOP = 2.5
+NOISE = 0.35
+STALE = 8.0  # somebody has said it already
+
+_BEST_WORDS: dict[Length, tuple[int, int]] = {"short": (3, 6), "medium": (9, 15), "long": (22, 36)}
+
+
+@cache
+def length_scores(length: Length) -> Array:
+    """By number of words."""
+    low, high = _BEST_WORDS[length]
+    counts = np.arange(MAX_WORDS + 1)
+    too_short = np.log((low + 1) / (counts + 1)).clip(0) * (7 if length == "long" else 4)
+    scores: Array = -too_short - (counts - high).clip(0) * (1.0 if length == "short" else 0.3)
+    return scores
+
+
+def copy_costs(longest_run: Array, word_count: Array) -> Array:
+    """For the most words in a row that come from one sentence."""
+    share = longest_run / np.maximum(word_count, 1)
+    costs: Array = 10 * np.maximum(share - 0.65, 0) + 0.3 * np.maximum(longest_run - 12, 0)
+    return costs
+
+
+_HELD_BITS = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1, bitorder="little")
+
+
+def keyword_scores(keywords: Sequence[Keyword], token_count: int) -> Array:
+    """By the byte that says which keywords a candidate holds."""
+    if not keywords:
+        return np.zeros(256)
+    held = _HELD_BITS[:, : len(keywords)]
+    typed = _HELD_BITS[:, MAX_KEYWORDS : MAX_KEYWORDS + len(keywords)]
+    rarity = np.log(token_count / np.array([max(word.count, ESTABLISHED_COUNT) for word in keywords]) + 1)
+    worth = (0.6 * held + 0.4 * typed) * (rarity / rarity.max())
+    # The second keyword is worth a rough join; further ones are not.
+    scores: Array = -np.sort(-worth) @ np.array([8.0, 5.5, 1.5, 0.7])[: len(keywords)]
+    established = [place for place, word in enumerate(keywords) if word.typed_count >= ESTABLISHED_COUNT]
+    scores += 1.5 * held[:, 0] + 1.5 * typed[:, established[:1]].sum(axis=1)
+    scores[~held.any(axis=1)] = -np.inf
+    return scores

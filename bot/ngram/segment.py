@@ -1,0 +1,98 @@
+"""An immutable, indexed block of messages."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, fields, is_dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from bot.message import TIME_ONLY, Message
+from bot.ngram.arrays import Array, PackedStrings, contains
+from bot.ngram.grams import GramIndex
+from bot.ngram.vocabulary import Vocabulary
+
+
+@dataclass(frozen=True)
+class Origins:
+    """Where each message came from, so that it can be forgotten."""
+
+    ids: Array  # int64, 0 where unknown
+    threads: Array  # int64, 0 outside threads
+    authors: Array  # uint32 places in `author_names`
+    author_names: PackedStrings
+
+    @cached_property
+    def _author_places(self) -> dict[str, int]:
+        return {name: place for place, name in enumerate(self.author_names.unpack())}
+
+    @cached_property
+    def newest_id(self) -> int:
+        return int(self.ids.max(initial=0))
+
+    def by(self, author: str) -> Array:
+        """Which messages `author` wrote."""
+        written: Array = self.authors == self._author_places.get(author, -1)
+        return written
+
+    def among(self, ids: Array) -> Array:
+        """Which messages have one of `ids`, or were exported with only the time of one."""
+        if not len(ids) or ids.min() > self.newest_id:
+            return np.zeros(len(self.ids), bool)
+        wanted = np.concatenate([ids, ids | TIME_ONLY])
+        return np.isin(self.ids, wanted) if len(ids) < 16 else contains(np.sort(wanted), self.ids)
+
+
+@dataclass(frozen=True)
+class Sentences:
+    starts: Array  # uint32 places in the token array, then the end of the last sentence
+    prints: Array  # uint32 sum of each sentence's word hashes: blind to case and punctuation
+    said: Array  # the prints of all sentences and all whole messages, distinct and sorted
+
+
+@dataclass(frozen=True, eq=False)
+class Segment:
+    tokens: Array  # uint32 as from `Encoder`; a 0 before and after each message, and one more at the end
+    offsets: Array  # uint32 place of each message's first token, then the place after the last one's 0
+    origins: Origins
+    vocabulary: Vocabulary
+    sentences: Sentences
+    index: GramIndex
+    support: Array  # int8 for each token: how usual it is after the two before it, against the mean
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    @cached_property
+    def nbytes(self) -> int:
+        return sum(array.nbytes for _, array in arrays_of(self))
+
+    def message_at(self, positions: Array) -> Array:
+        return self.offsets.searchsorted(positions.astype(np.uint32), "right") - 1
+
+    def messages(self, wanted: Array | None = None) -> Iterator[Message]:
+        """The original messages, or those that the mask `wanted` marks."""
+        tokens, offsets, vocabulary, origins = self.tokens, self.offsets, self.vocabulary, self.origins
+        spellings = vocabulary.spellings(np.arange(len(vocabulary.labels)))
+        pieces = np.array([space + spelling for spelling in spellings for space in ("", " ")], object)
+        names = origins.author_names.unpack()
+        places = np.arange(len(offsets) - 1) if wanted is None else wanted.nonzero()[0]
+        for first in range(0, len(places), 10_000):
+            batch = places[first : first + 10_000]
+            columns = offsets[batch], offsets[batch + 1], origins.authors[batch], origins.ids[batch]
+            for start, end, author, message_id, thread in zip(
+                *(column.tolist() for column in (*columns, origins.threads[batch])), strict=True
+            ):
+                yield Message(
+                    "".join(pieces[tokens[start : end - 1]].tolist()), names[author], message_id, thread
+                )
+
+
+def arrays_of(holder: Any, prefix: str = "") -> Iterator[tuple[str, Array]]:
+    """Every array within a dataclass, under a name like `origins.author_names.utf8`."""
+    for field in fields(holder):
+        value = getattr(holder, field.name)
+        if is_dataclass(value):
+            yield from arrays_of(value, f"{prefix}{field.name}.")
+        else:
+            yield prefix + field.name, value

@@ -1,0 +1,1 @@
+"""What both front ends do: learn, babble, forget, train and study."""
