@@ -14,9 +14,9 @@ from bot.corpus.source import Source
 _ZIP_MAGIC = (b"PK\x03\x04", b"PK\x05\x06")
 _CONTROL_CHARACTER = r"[\x01-\x08\x0e-\x19\x1c-\x1f]"
 _OBJECT_START = r"""\s*\{\s*(?:["'}]|\w+\s*:)"""
-_ARRAY_START = r"""\s*\[\s*(?:[{\[]\s*["\d{\[\]}]|"[^"\n]*"\s*[,\]]\s*(?:"|\Z)|[-\d.,\s]*\]\s*\Z)"""
-_ROW_WITH_CONTENT = r'(?m)^\s*\{.*"content"\s*:'
-_MARKUP_START = r"(?is)\s*(?:<!--.*?-->\s*)*<(?:!doctype|\?xml|(?:html|head|body|meta|div|table|svg|p)[\s>])"
+_ARRAY_START = r"""\s*\[\s*+(?:[{\[]\s*["\d{\[\]}]|"[^"\n]*"\s*[,\]]\s*(?:"|\Z)|[-\d.,\s]*\]\s*\Z)"""
+_ROW_WITH_CONTENT = r'(?m)^[ \t]*\{.*"content"\s*:'
+_MARKUP_START = r"(?is)\s*(?:<!--.*?-->\s*)*+<(?:!doctype|\?xml|(?:html|head|body|meta|div|table|svg|p)[\s>])"
 _DOCUMENT_START = r"%PDF-|\{\\rtf"
 _EXPORTER_TEXT_START = r"={20,}\nGuild: "
 

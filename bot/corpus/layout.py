@@ -57,6 +57,9 @@ def _breaks_at_margin(lines: list[str], margin: int) -> bool:
     breaks = [(line, following) for line, following in pairwise(lines) if line and following]
     mid_sentence = [(line, following) for line, following in breaks if not ends_with_stop(line)]
     at_margin = sum(_is_full(line, following, margin) for line, following in mid_sentence)
+    # Some line is always the longest, so one alone shows no margin unless its sentence plainly goes on.
+    if at_margin == 1 and not (len(breaks) == 1 and breaks[0][1][0].islower()):
+        return False
     return at_margin > 0.7 * len(mid_sentence) and at_margin > 0.3 * len(breaks)
 
 
@@ -73,7 +76,10 @@ def _are_paragraphs(lines: list[str]) -> bool:
     in_wide_lines = sum(len(line) for line in finished if _columns(line) > _PARAGRAPH_COLUMNS)
     if in_wide_lines > 0.2 * characters and sum(map(len, finished)) > 0.7 * characters:
         return True
-    return len(finished) == len(lines) and sum(len([*split_sentences(x)]) for x in lines) >= 2 * len(lines)
+    is_many_short_lines = len(lines) > 4 and sum(map(_columns, lines)) < len(lines) * _PARAGRAPH_COLUMNS / 2
+    if len(finished) < len(lines) or is_many_short_lines:
+        return False
+    return sum(1 for line in lines for _ in split_sentences(line)) >= 2 * len(lines)
 
 
 def _unwrap(lines: list[str], margin: int) -> Iterator[str]:

@@ -25,7 +25,7 @@ _WEAK_ABBREVIATION = re.compile(
     r"\b(?:etc|al|Inc|Ltd|Co|Corp|Jr|Sr|Esq|Ave|Rd|Dept|Nos?|[Vv]ol|[Ff]ig|[Cc]h|pp?|ft|oz|lbs?"
     r"|Art|Sec|Jan|Feb|Mar|Apr|Aug|Sept?|Oct|Nov|Dec)\Z"
 )
-_NUMBERING = re.compile(r"\s*(?:(?:\d{1,4}|[IVX]{1,5})\.\s*)+")
+_NUMBERING = re.compile(r"\s*(?:(?:\d{1,4}|[IVX]{1,5})\.\s*){1,5}")
 _QUOTING_PARTICLES = ("と", "って", "など", "라고", "하고", "라며", "하며")
 _JAPANESE = re.compile(r"[\u3000-\u30ff\u3400-\u9fff\uff00-\uff9f]")
 
