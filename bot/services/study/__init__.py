@@ -1,0 +1,1 @@
+"""Studies a text: random writing, n-gram tables, comparisons, characteristic phrases and charts."""
