@@ -1,12 +1,17 @@
 """Texts as arrays of numbers, with one numbering for all of them."""
 
-from collections.abc import Collection, Iterable
+import gc
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
-from bot.ngram.arrays import Array, running_total
-from bot.ngram.encoder import BOUNDARY_LABEL, Encoder, numbering, numbers_of
+from bot.message import Message
+from bot.ngram.arrays import Array
+from bot.ngram.encoder import BOUNDARY_LABEL, Encoder, numbers_of
 from bot.ngram.model import Part
 from bot.services.study.reading import Piece
 from bot.services.study.units import LETTERS, TOKENS, Unit
@@ -14,14 +19,15 @@ from bot.text import tokens as text_tokens
 from bot.text import words
 
 BOUNDARY = 0  # the form that follows each message and each file
-_BLANK = 1  # the form of white space between words, which is kept only to print them again
+_SPACE = BOUNDARY_LABEL * 2  # the label of a space as a letter, since one space is taken
+_BATCH_MESSAGES = 20_000
 
 
 @dataclass(frozen=True)
 class Text:
-    """One or more *sides*, end to end. A *position* counts the tokens that are not blank."""
+    """One or more *sides*, end to end. A *position* skips the white space between words."""
 
-    tokens: Array  # as from `Encoder`, blanks included
+    tokens: Array  # as from `Encoder`, white space included
     labels: list[str]  # of each entry
     spellings: list[str]  # of each entry
     places: Array  # in `tokens`, of each position
@@ -54,38 +60,83 @@ class Text:
         return "".join([" " * (token & 1) + self.spellings[token >> 1] for token in stretch])
 
 
+@contextmanager
+def _without_cycle_collection() -> Iterator[None]:
+    """Encoding makes a list for each message but no cycles, and looking for them costs a tenth more."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_cycle_collection()
 def encode(sides: Iterable[Iterable[Piece]], unit: Unit, *, ignore_case: bool = False) -> Text:
     """Each side must have at least one piece."""
     encoder = Encoder(unit.split_chunk)
-    arrays, has_chat = [], []
+    arrays: list[Array] = []
+    side_ends, has_chat = [0], []
     for pieces in sides:
-        encoded = [(_encode_piece(piece, unit, encoder), not isinstance(piece, str)) for piece in pieces]
-        arrays.append(np.concatenate([array for array, _ in encoded]))
-        has_chat.append(any(is_chat for _, is_chat in encoded))
-    labels = list(encoder.entries)
-    if unit is LETTERS:
-        arrays = [_with_space_tokens(array, len(labels)) for array in arrays]
-        labels.append(" ")
-    spellings = ["", *(text_tokens.spelling_of(label) if "\t" in label else label for label in labels[1:])]
-    names = spellings if unit is LETTERS else [_blank(name) if name.isspace() else name for name in spellings]
-    form_numbers = numbering(BOUNDARY_LABEL * 2, "")  # no token is two spaces
-    form_of_entry = numbers_of(map(words.fold, names) if ignore_case else names, form_numbers)
-    form_of_entry[0] = BOUNDARY
+        has_chat.append(False)
+        for piece in _in_large_batches(pieces):
+            array = _encode_piece(piece, unit, encoder)
+            arrays.append(_with_space_tokens(array, encoder.entries[_SPACE]) if unit is LETTERS else array)
+            has_chat[-1] |= not isinstance(piece, str)
+        side_ends.append(sum(map(len, arrays)))
     tokens = np.concatenate(arrays)
+    labels = list(encoder.entries)
+    spellings, form_of_entry = _spellings_and_forms(encoder.entries, unit, ignore_case)
     forms = form_of_entry[tokens >> 1]
-    places = (forms != _BLANK).nonzero()[0]
-    side_starts = places.searchsorted(running_total(np.array(list(map(len, arrays)))))
+    places = (forms != encoder.entries[""]).nonzero()[0]
+    names = spellings + list(islice(encoder.entries, len(spellings), None))
     return Text(
         tokens,
         labels,
         spellings,
         places,
         forms[places],
-        list(form_numbers),
-        side_starts,
+        names,
+        places.searchsorted(side_ends),
         has_chat,
         ignore_case,
     )
+
+
+def _spellings_and_forms(
+    entries: defaultdict[str, int], unit: Unit, ignore_case: bool
+) -> tuple[list[str], Array]:
+    """A form is the entry that spells it, which is added if need be. Most entries are their own form."""
+    spellings = list(entries)
+    forms = np.arange(len(spellings), dtype=np.uint32)
+    for entry, label in enumerate(spellings):
+        if not entry or label == _SPACE:
+            spellings[entry] = " " if entry else ""
+        elif ignore_case or "\t" in label or label.isspace():
+            name = spellings[entry] = text_tokens.spelling_of(label)
+            if name.isspace() and unit is not LETTERS:
+                # To MeCab, and so to anyone who compares counts with it, the full-width space is a token.
+                name = "\u3000" if "\u3000" in name else ""
+            elif ignore_case and not name.isspace():
+                name = words.fold(name)
+            forms[entry] = entries[name]
+    return spellings, forms
+
+
+def _in_large_batches(pieces: Iterable[Piece]) -> Iterator[Piece]:
+    """Each call of the encoder passes over all the chunks that it knows, so few calls are faster."""
+    batch: list[Message] = []
+    for piece in pieces:
+        if isinstance(piece, list):
+            batch += piece
+        if batch and (len(batch) >= _BATCH_MESSAGES or not isinstance(piece, list)):
+            yield batch
+            batch = []
+        if not isinstance(piece, list):
+            yield piece
+    if batch:
+        yield batch
 
 
 def _encode_piece(piece: Piece, unit: Unit, encoder: Encoder) -> Array:
@@ -105,8 +156,3 @@ def _encode_piece(piece: Piece, unit: Unit, encoder: Encoder) -> Array:
 
 def _with_space_tokens(tokens: Array, space_entry: int) -> Array:
     return np.insert(tokens >> 1 << 1, (tokens & 1).nonzero()[0], space_entry << 1)
-
-
-def _blank(white_space: str) -> str:
-    # To MeCab, and so to anyone who compares counts with it, the full-width space is a token.
-    return "\u3000" if "\u3000" in white_space else ""
