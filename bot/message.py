@@ -1,5 +1,9 @@
 """The unit that Babble learns and forgets."""
 
+import time
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
 import msgspec
 
 DISCORD_EPOCH_MS = 1_420_070_400_000
@@ -14,9 +18,19 @@ class Message(msgspec.Struct, gc=False):
     content: str
     author: str = ""
     id: int = 0
-    thread: int = 0  # the public thread it was said in, which shares its parent's model
+    thread: int = 0  # the thread or channel it was said in; 0 for the model's own channel, or unknown
 
 
 def id_from_time(unix_ms: int) -> int:
     """An id that matches whichever message a channel got in that millisecond."""
     return (unix_ms - DISCORD_EPOCH_MS) << 22 | TIME_ONLY
+
+
+def now_ms() -> int:
+    return time.time_ns() // 1_000_000
+
+
+def batched(messages: Iterable[Message]) -> Iterator[list[Message]]:
+    remaining = iter(messages)
+    while batch := list(islice(remaining, 20_000)):
+        yield batch

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from operator import attrgetter
 
 import numpy as np
 
@@ -23,7 +22,7 @@ Material = Sequence[Message] | Part
 
 
 def build_segments(materials: Iterable[Material]) -> Iterator[Segment]:
-    """Index batches of messages and the surviving messages of parts, starting a new segment when one is full."""
+    """Index batches of messages and what survives of parts, starting a new segment when one is full."""
     builder = _Builder()
     for material in materials:
         if isinstance(material, Part) and material.alive is None and is_full(material.segment):
@@ -58,24 +57,20 @@ class _Builder:
         self._author_places = numbering()
         self._batches: list[tuple[Array, Array, Array, Array]] = []
 
-    def _add(self, tokens: Array, ids: Array, threads: Array, authors: Array) -> None:
-        self._batches.append((tokens, ids, threads, authors))
+    def _add(self, tokens: Array, origins: Origins, kept: Array | slice) -> None:
+        authors = _renumber(origins.authors[kept], origins.author_names, self._author_places)
+        self._batches.append((tokens, origins.ids[kept], origins.threads[kept], authors))
         self.token_count += len(tokens)
 
     def add_messages(self, messages: Sequence[Message]) -> None:
-        self._add(
-            self._encoder.encode([text_tokens.chunks(message.content) for message in messages]),
-            np.fromiter(map(attrgetter("id"), messages), np.int64),
-            np.fromiter(map(attrgetter("thread"), messages), np.int64),
-            numbers_of(map(attrgetter("author"), messages), self._author_places),
-        )
+        tokens = self._encoder.encode([text_tokens.chunks(message.content) for message in messages])
+        self._add(tokens, Origins.of(messages), slice(None))
 
     def add_part(self, part: Part) -> None:
-        segment, origins, alive = part.segment, part.segment.origins, part.mask()
+        segment, alive = part.segment, part.mask()
         tokens = segment.tokens[1:-1][alive.repeat(np.diff(segment.offsets))]
         entries = _renumber(tokens >> 1, segment.vocabulary.labels, self._encoder.entries)
-        authors = _renumber(origins.authors[alive], origins.author_names, self._author_places)
-        self._add(entries << 1 | tokens & 1, origins.ids[alive], origins.threads[alive], authors)
+        self._add(entries << 1 | tokens & 1, segment.origins, alive)
 
     def finish(self) -> Segment:
         tokens, ids, threads, authors = map(np.concatenate, zip(*self._batches, strict=True))

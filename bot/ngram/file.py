@@ -6,15 +6,16 @@ import zipfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import fields, is_dataclass
-from itertools import count, islice, takewhile
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 
 from bot.errors import BabbleError
+from bot.message import batched
 from bot.ngram.arrays import Array
 from bot.ngram.builder import build_segments
+from bot.ngram.model import Model, Part
 from bot.ngram.segment import Origins, Segment, arrays_of
 from bot.text.words import TOKENIZER_VERSION
 
@@ -23,26 +24,36 @@ DRAFT_SUFFIX = ".draft"
 FORMAT_VERSION = 1
 
 
-def write_draft(path: Path, segments: Iterable[Segment]) -> Path:
-    """Write an owner-only file beside `path` and return it, ready for `Path.replace`."""
+class UnreadableModel(BabbleError):
+    """A model file is missing, damaged or too new."""
+
+
+@contextmanager
+def drafting(path: Path) -> Iterator[tuple[BinaryIO, Path]]:
+    """An owner-only file beside `path`: synced if all goes well, and removed otherwise."""
     handle, name = tempfile.mkstemp(DRAFT_SUFFIX, f"{path.name}.", path.parent)
     try:
         with os.fdopen(handle, "wb") as file:
-            with zipfile.ZipFile(file, "w") as archive:
-                _write_array(archive, "babble", np.array([FORMAT_VERSION, TOKENIZER_VERSION]))
-                written = 0
-                for segment in segments:
-                    for array_name, array in arrays_of(segment, f"{written}."):
-                        _write_array(archive, array_name, array)
-                    written += 1
-                    del segment  # or it stays in memory while the next one is built
-                _write_array(archive, "segments", np.array([written]))
+            yield file, Path(name)
             file.flush()
             os.fsync(file.fileno())
     except BaseException:
         Path(name).unlink()
         raise
-    return Path(name)
+
+
+def write_draft(path: Path, segments: Iterable[Segment]) -> Path:
+    """Write a model beside `path` and return it, ready for `Path.replace`."""
+    with drafting(path) as (file, draft), zipfile.ZipFile(file, "w") as archive:
+        _write_array(archive, "babble", np.array([FORMAT_VERSION, TOKENIZER_VERSION]))
+        written = 0
+        for segment in segments:
+            for name, array in arrays_of(segment, f"{written}."):
+                _write_array(archive, name, array)
+            written += 1
+            del segment  # or it stays in memory while the next one is built
+        _write_array(archive, "segments", np.array([written]))
+    return draft
 
 
 def _write_array(archive: zipfile.ZipFile, name: str, array: Array) -> None:
@@ -59,8 +70,11 @@ def read_segments(path: Path) -> Iterator[Segment]:
             if arrays["babble"][1] == TOKENIZER_VERSION:
                 yield segment
             else:
-                messages = segment.messages()
-                yield from build_segments(takewhile(len, (list(islice(messages, 20_000)) for _ in count())))
+                yield from build_segments(batched(segment.messages()))
+
+
+def read_model(path: Path) -> Model:
+    return Model([Part(segment) for segment in read_segments(path)])
 
 
 def read_origins(path: Path) -> list[Origins]:
@@ -74,20 +88,22 @@ def _opened(path: Path) -> Iterator[tuple[Mapping[str, Array], list[str]]]:
     try:
         file = path.open("rb")
     except OSError as error:
-        raise BabbleError(f"Cannot open {path}: {error.strerror}. `babble train` makes a model.") from error
+        raise UnreadableModel(
+            f"Cannot open {path}: {error.strerror}. `babble train` makes a model."
+        ) from error
     try:
         with file, np.lib.npyio.NpzFile(file) as arrays:
             if (version := int(arrays["babble"][0])) > FORMAT_VERSION:
-                raise BabbleError(
+                raise UnreadableModel(
                     f"{path} is from a newer Babble (format {version}). Upgrade Babble to use it."
                 )
-            if any(entry.compress_type != zipfile.ZIP_STORED for entry in arrays.zip.infolist()):
+            if any(entry.compress_type != zipfile.ZIP_STORED for entry in zipfile.ZipFile(file).infolist()):
                 raise ValueError("compressed entries could unpack to any size")
             yield arrays, [f"{number}." for number in range(min(int(arrays["segments"][0]), len(arrays)))]
-    except BabbleError:
+    except UnreadableModel:
         raise
     except Exception as error:  # zipfile and NumPy raise many kinds on a damaged file
-        raise BabbleError(
+        raise UnreadableModel(
             f"{path} is damaged or is not a Babble model ({error}). "
             "Restore it from a backup, or train it again with --replace."
         ) from error

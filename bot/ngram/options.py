@@ -6,6 +6,7 @@ Style = Literal["wild", "normal", "faithful"]
 Length = Literal["short", "medium", "long"]
 STYLES: tuple[Style, ...] = get_args(Style)
 LENGTHS: tuple[Length, ...] = get_args(Length)
+LONGEST_PROMPT = 6_000  # characters, as Discord allows
 
 
 class Options(NamedTuple):

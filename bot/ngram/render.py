@@ -29,7 +29,8 @@ def render(tape: Tape, pieces: Array, overlaps: Array, muted: Array) -> Line:
         spaces += piece_spaces
 
     dropped = {*markup.unpaired(spellings), *muted[places].nonzero()[0].tolist()}
-    text, kept, space_owed = "", [], False
+    text, space_owed = "", False
+    kept: list[int] = []
     for number, (place, spelling, space) in enumerate(zip(places, spellings, spaces, strict=True)):
         if number in dropped or (not kept and tape.traits[place] & words.DEPENDENT):
             # Its neighbours must not run together into another word.

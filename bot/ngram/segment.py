@@ -1,14 +1,16 @@
 """An immutable, indexed block of messages."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields, is_dataclass
 from functools import cached_property
-from typing import Any
+from operator import attrgetter
+from typing import Any, Self
 
 import numpy as np
 
 from bot.message import TIME_ONLY, Message
 from bot.ngram.arrays import Array, PackedStrings, contains
+from bot.ngram.encoder import numbering, numbers_of
 from bot.ngram.grams import GramIndex
 from bot.ngram.vocabulary import Vocabulary
 
@@ -22,9 +24,16 @@ class Origins:
     authors: Array  # uint32 places in `author_names`
     author_names: PackedStrings
 
+    @classmethod
+    def of(cls, messages: Sequence[Message]) -> Self:
+        names = numbering()
+        authors = numbers_of(map(attrgetter("author"), messages), names)
+        ids, threads = (np.fromiter(map(attrgetter(field), messages), np.int64) for field in ("id", "thread"))
+        return cls(ids, threads, authors, PackedStrings.pack(list(names)))
+
     @cached_property
-    def _author_places(self) -> dict[str, int]:
-        return {name: place for place, name in enumerate(self.author_names.unpack())}
+    def names(self) -> list[str]:
+        return self.author_names.unpack()
 
     @cached_property
     def newest_id(self) -> int:
@@ -32,7 +41,7 @@ class Origins:
 
     def by(self, author: str) -> Array:
         """Which messages `author` wrote."""
-        written: Array = self.authors == self._author_places.get(author, -1)
+        written: Array = self.authors == (self.names.index(author) if author in self.names else -1)
         return written
 
     def among(self, ids: Array) -> Array:
@@ -75,7 +84,7 @@ class Segment:
         tokens, offsets, vocabulary, origins = self.tokens, self.offsets, self.vocabulary, self.origins
         spellings = vocabulary.spellings(np.arange(len(vocabulary.labels)))
         pieces = np.array([space + spelling for spelling in spellings for space in ("", " ")], object)
-        names = origins.author_names.unpack()
+        names = origins.names
         places = np.arange(len(offsets) - 1) if wanted is None else wanted.nonzero()[0]
         for first in range(0, len(places), 10_000):
             batch = places[first : first + 10_000]

@@ -71,5 +71,5 @@ class Tape:
 
     def spellings(self, start: int, end: int) -> list[str]:
         """The spellings between two cuts of one row."""
-        segment = self._rows[self._first_rows.searchsorted(self.row_of[start], "right")].segment
+        segment = self._rows[int(self._first_rows.searchsorted(self.row_of[start], "right"))].segment
         return segment.vocabulary.spellings(self.tokens[start:end] >> 1)

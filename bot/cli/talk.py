@@ -1,0 +1,119 @@
+"""`say` and `chat`."""
+
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+import click
+
+from bot.cli.output import show, show_json, tell
+from bot.cli.params import CHANNEL_ID, PATH, seed_option
+from bot.errors import BabbleError
+from bot.ngram.options import LENGTHS, LONGEST_PROMPT, STYLES, Length, Options, Style
+
+model_option = click.option("--model", "model_file", type=PATH, metavar="FILE", help="A .babble file.")
+
+
+@click.command()
+@click.argument("prompt", default="")
+@model_option
+@click.option(
+    "--channel", type=CHANNEL_ID, metavar="ID", help="A channel, with all that the bot has learned there."
+)
+@click.option("-n", "count", type=click.IntRange(1), default=1, metavar="N", help="Replies to each prompt.")
+@click.option("--prompts", "prompts_file", type=PATH, metavar="FILE", help="Answer each line of this file.")
+@click.option("--like", metavar="AUTHOR", help="Speak in one author's voice.")
+@click.option(
+    "--style", type=click.Choice(STYLES, False), default="normal", help="How closely to follow the text."
+)
+@click.option("--length", type=click.Choice(LENGTHS, False), default="medium", help="How much to say.")
+@click.option("--json", "as_json", is_flag=True, help="Print prompt, text and matched, one object a line.")
+@seed_option
+def say(
+    prompt: str,
+    model_file: Path | None,
+    channel: int | None,
+    count: int,
+    prompts_file: Path | None,
+    like: str | None,
+    style: Style,
+    length: Length,
+    as_json: bool,
+    seed: int | None,
+) -> None:
+    """Reply to PROMPT as /babble would."""
+    if (model_file is None) == (channel is None):
+        raise click.UsageError("Give either --model FILE or --channel ID.")
+    if prompt and prompts_file:
+        raise click.UsageError("Give either PROMPT or --prompts FILE.")
+
+    from bot.ngram.file import read_model
+    from bot.services.speaker import Speaker
+    from bot.text.blocklist import Blocklist
+
+    prompts = [prompt]
+    if prompts_file:
+        from bot.corpus.decoding import read_lines
+
+        prompts = read_lines(prompts_file)
+    if len(longest := max(prompts, key=len, default="")) > LONGEST_PROMPT:
+        raise BabbleError(_too_long(longest))
+    if model_file:
+        model, blocklist = read_model(model_file), Blocklist()
+    else:
+        from bot.services.stored import read_channel_and_blocklist
+        from bot.settings import load_settings
+
+        model, blocklist = read_channel_and_blocklist(load_settings(), channel or 0)
+    if like is not None:
+        from bot.services.growing import FEWEST_TO_IMITATE, Voices
+
+        model = Voices().of(model, like)
+        if len(model) < FEWEST_TO_IMITATE:
+            raise BabbleError(
+                f"Too little is known of {like!r}: {len(model)} messages, of the {FEWEST_TO_IMITATE} needed. "
+                "Give the author as the training file did, or a member's id."
+            )
+
+    speaker = Speaker(seed)
+    for each in prompts:
+        for _ in range(count):
+            reply = speaker.reply(model, each, Options(style, length), blocklist, may_borrow=like is None)
+            if as_json:
+                show_json({"prompt": each, "text": reply.text, "matched": reply.matched})
+            else:
+                show(reply.text)
+
+
+@click.command()
+@model_option
+@seed_option
+def chat(model_file: Path | None, seed: int | None) -> None:
+    """Talk in the terminal. Answers each line, then learns it; stores nothing."""
+    from bot.message import Message
+    from bot.ngram.file import read_model
+    from bot.ngram.model import Model
+    from bot.services.growing import grown
+    from bot.services.speaker import Speaker
+
+    model, speaker = read_model(model_file) if model_file else Model(), Speaker(seed)
+    is_typed = sys.stdin.isatty()
+    if is_typed:
+        tell("Type a line, and Babble answers and learns it. Nothing is stored. Ctrl-C ends the chat.")
+    with suppress(KeyboardInterrupt):
+        while True:
+            if is_typed:
+                click.echo("> ", nl=False, err=True)
+            if not (line := sys.stdin.readline()):
+                return
+            line = line.strip().removeprefix("\ufeff")
+            if len(line) > LONGEST_PROMPT:
+                tell(_too_long(line))
+                continue
+            show(speaker.reply(model, line).text)
+            if line:
+                model = Model(grown(model.parts, [Message(line)]))
+
+
+def _too_long(prompt: str) -> str:
+    return f"A prompt has {len(prompt):,} characters. Shorten it to {LONGEST_PROMPT:,}, the most that Discord allows."

@@ -1,0 +1,1 @@
+"""The Discord front end. It translates between discord.py and the services."""

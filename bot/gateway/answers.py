@@ -1,0 +1,82 @@
+"""Answers interactions in time, in the member's language, and words every failure."""
+
+import asyncio
+import io
+from collections.abc import Awaitable
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+
+import discord
+from discord import app_commands
+
+from bot.errors import Refusal
+from bot.gateway.catalogue import words_for
+from bot.services.tasks import log_failure
+from bot.store.database import StoreError
+
+if TYPE_CHECKING:
+    from bot.gateway.client import BabbleClient
+
+Interaction: TypeAlias = "discord.Interaction[BabbleClient]"
+T = TypeVar("T")
+
+# Discord allows three seconds. Quick work is answered outright, which saves a round trip.
+_DEFER_AFTER_SECONDS = 0.7
+_SAVE_WAIT_SECONDS = 5
+LONGEST_MESSAGE = 2_000
+
+
+async def in_time(interaction: Interaction, work: Awaitable[T], *, ephemeral: bool = True) -> T:
+    """Await `work`, deferring the answer if it takes long."""
+    task = asyncio.ensure_future(work)
+    try:
+        await asyncio.wait([task], timeout=_DEFER_AFTER_SECONDS)
+        if not task.done() and not interaction.response.is_done():
+            await interaction.response.defer(ephemeral=ephemeral, thinking=True)
+            interaction.extras["is_thinking_aloud"] = not ephemeral
+        return await task
+    finally:
+        task.cancel()
+
+
+async def send(interaction: Interaction, content: str, *, ephemeral: bool = True, **extras: Any) -> None:
+    if not interaction.response.is_done():
+        await interaction.response.send_message(content, ephemeral=ephemeral, **extras)
+        return
+    if interaction.extras.pop("is_thinking_aloud", False) and ephemeral:
+        # A public deferral would make this answer public too.
+        await interaction.delete_original_response()
+    await interaction.followup.send(content, ephemeral=ephemeral, **extras)
+
+
+async def tell(interaction: Interaction, key: str, **values: object) -> None:
+    """A private answer from the catalogue."""
+    await send(interaction, words_for(interaction.locale, key, **values))
+
+
+async def tell_when_saved(interaction: Interaction, key: str, **values: object) -> None:
+    """Confirm a change only once it is stored, or say that it is still waiting."""
+    is_saved = await in_time(
+        interaction, interaction.client.services.journal.saved(within=_SAVE_WAIT_SECONDS)
+    )
+    await send(interaction, saved_words(interaction, is_saved, key, values))
+
+
+def saved_words(interaction: Interaction, is_saved: bool, key: str, values: dict[str, object]) -> str:
+    note = "" if is_saved else "\n" + words_for(interaction.locale, "errors.unsaved")
+    return words_for(interaction.locale, key, **values) + note
+
+
+def attachment(name: str, content: bytes) -> discord.File:
+    return discord.File(io.BytesIO(content), name)
+
+
+async def report(interaction: Interaction, error: BaseException) -> None:
+    """A short private message for the member and, unless they were only refused, a log line for the host."""
+    if isinstance(error, app_commands.CommandInvokeError):
+        error = error.original
+    if not isinstance(error, Refusal):
+        log_failure(f"/{interaction.command.qualified_name}" if interaction.command else "A button", error)
+        error = Refusal("errors.store" if isinstance(error, StoreError) else "errors.failed")
+    with suppress(discord.HTTPException):  # the interaction may have expired
+        await tell(interaction, error.key, **error.values)

@@ -1,0 +1,160 @@
+"""The bot's connection to Discord, and what it does on each event."""
+
+import logging
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import discord
+from discord import app_commands
+
+from bot.errors import Refusal
+from bot.gateway import access, answers
+from bot.gateway.catalogue import Translator
+from bot.gateway.commands import admin, members, privacy
+from bot.gateway.fetcher import Fetcher
+from bot.gateway.messages import said_in
+from bot.gateway.survey import Surveyor
+from bot.gateway.voice import Again, Voice
+from bot.services.runtime import Services
+from bot.services.tasks import log_failure
+from bot.store.changes import UPDATED
+from bot.store.records import Place
+
+log = logging.getLogger(__name__)
+
+
+class _Commands(app_commands.CommandTree["BabbleClient"]):
+    async def on_error(self, interaction: answers.Interaction, error: app_commands.AppCommandError) -> None:
+        await answers.report(interaction, error)
+
+
+class BabbleClient(discord.AutoShardedClient):
+    def __init__(self, services: Services) -> None:
+        shards: dict[str, Any] = {
+            "shard_ids": services.settings.shards,
+            "shard_count": services.settings.shard_count,
+        }
+        super().__init__(
+            intents=access.INTENTS,
+            allowed_mentions=discord.AllowedMentions.none(),
+            max_messages=None,  # raw events need no cache, and events arrive faster without one
+            **shards,
+        )
+        self.services = services
+        self.on_replied: Callable[[float], None] = lambda seconds: None
+        self.fetcher = Fetcher(self, services)
+        self.surveyor = Surveyor(services, self.fetcher)
+        self.voice = Voice(self)
+        self.tree = _Commands(
+            self,
+            allowed_contexts=app_commands.AppCommandContext(guild=True),
+            allowed_installs=app_commands.AppInstallationType(guild=True),
+        )
+        self.tree.add_command(members.babble)
+        self.tree.add_command(members.phrases)
+        self.tree.add_command(privacy.group)
+        self.tree.add_command(admin.group)
+
+    async def setup_hook(self) -> None:
+        self.add_dynamic_items(Again)
+        await self.tree.set_translator(Translator())
+        if 0 in (self.shard_ids or [0]):  # commands belong to the whole bot, so one host registers them
+            self.services.tasks.start("Registering the commands", self.tree.sync())
+
+    def place_of(self, interaction: answers.Interaction) -> Place:
+        channel, guild = interaction.channel, self.get_guild(interaction.guild_id or 0)
+        if guild is None or guild.unavailable or not isinstance(channel, access.Channel):
+            raise Refusal("errors.starting" if interaction.guild_id else "errors.no_server")
+        return self.surveyor.place_of(channel)
+
+    def is_learning(self, channel: access.Channel, place: Place) -> bool:
+        is_allowed = self.services.guilds.is_learning(place, is_hidden=access.is_hidden(channel))
+        return is_allowed and access.own_permissions(channel).view_channel
+
+    async def on_error(self, event_method: str, /, *args: Any, **kwargs: Any) -> None:
+        if error := sys.exception():
+            log_failure(f"Handling {event_method}", error)
+
+    async def on_message(self, message: discord.Message) -> None:
+        channel = message.channel
+        if isinstance(channel, access.Channel):
+            place = self.surveyor.place_of(channel, message.id)
+            self.services.learner.hear(
+                place, said_in(message, channel.guild), is_hidden=access.is_hidden(channel)
+            )
+            await self.voice.on_message(message, channel, place)
+
+    async def on_raw_message_edit(self, payload: discord.RawMessageUpdateEvent) -> None:
+        guild = self.get_guild(payload.guild_id or 0)
+        if guild is None or guild.unavailable:
+            return
+        channel = guild.get_channel_or_thread(payload.channel_id)
+        place = (
+            self.surveyor.place_of(channel)
+            if channel
+            else self.services.learner.places.get(payload.channel_id)
+        )
+        if place:
+            is_hidden = channel is None or access.is_hidden(channel)
+            self.services.learner.take(
+                place, said_in(payload.message, guild, UPDATED), place.since, is_hidden=is_hidden
+            )
+
+    async def on_raw_message_delete(self, payload: discord.RawMessageDeleteEvent) -> None:
+        if payload.guild_id:
+            self.services.learner.delete(payload.guild_id, [payload.message_id])
+
+    async def on_raw_bulk_message_delete(self, payload: discord.RawBulkMessageDeleteEvent) -> None:
+        if payload.guild_id:
+            self.services.learner.delete(payload.guild_id, payload.message_ids)
+
+    async def on_guild_channel_create(self, channel: discord.abc.GuildChannel) -> None:
+        if not isinstance(channel, discord.CategoryChannel):
+            self.surveyor.place_of(channel)
+
+    async def on_thread_create(self, thread: discord.Thread) -> None:
+        self.surveyor.place_of(thread)
+
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        if not isinstance(channel, discord.CategoryChannel):
+            self.services.learner.remove_place(channel.guild.id, channel.id)
+
+    async def on_raw_thread_delete(self, payload: discord.RawThreadDeleteEvent) -> None:
+        self.services.learner.remove_place(payload.guild_id, payload.thread_id)
+
+    async def on_guild_available(self, guild: discord.Guild) -> None:
+        self.surveyor.survey(guild)
+
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        self.surveyor.survey(guild)
+
+    async def on_guild_unavailable(self, guild: discord.Guild) -> None:
+        self.fetcher.lose_step(self.services.learner.places_in(guild.id))
+
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        self._leave(guild.id)
+
+    def _leave(self, guild: int) -> None:
+        log.info("Removed from server %d, so erasing what was learned there.", guild)
+        self.fetcher.lose_step(self.services.learner.places_in(guild))
+        self.services.learner.leave(guild)
+
+    def _shard_of(self, guild: int) -> int:
+        return (guild >> 22) % (self.shard_count or 1)
+
+    async def on_shard_connect(self, shard_id: int) -> None:
+        """A new session, which replays nothing. Its READY lists all of the shard's servers, even in an outage."""
+        learner = self.services.learner
+        self.fetcher.lose_step(
+            [place for place in learner.places.values() if self._shard_of(place.guild) == shard_id]
+        )
+        # Only those that this very account had joined: starting with another bot's token must erase nothing.
+        for guild in self.services.guilds.joined_by(self.user.id) if self.user else ():
+            if self._shard_of(guild) == shard_id and self.get_guild(guild) is None:
+                self._leave(guild)
+
+    async def on_ready(self) -> None:
+        log.info("Ready as %s in %d servers.", self.user, len(self.guilds))
+        if not self.guilds and self.application_id:
+            log.info("Invite the bot with %s", access.invite_link(self.application_id))

@@ -1,0 +1,61 @@
+"""Runs the bot until it is told to stop."""
+
+import asyncio
+import logging
+import signal
+from contextlib import AsyncExitStack
+
+import discord
+
+from bot.errors import BabbleError
+from bot.gateway import checkup
+from bot.gateway.client import BabbleClient
+from bot.services.runtime import running_services
+from bot.services.worker import stop_signals
+from bot.settings import Settings
+
+log = logging.getLogger(__name__)
+
+_BAD_TOKEN_CLOSE = 4004
+
+
+async def serve(settings: Settings) -> None:
+    if not (token := checkup.token_of(settings)):
+        raise BabbleError(checkup.BAD_TOKEN if settings.token else checkup.NO_TOKEN)
+    loop, stopping = asyncio.get_running_loop(), asyncio.Event()
+    for number in stop_signals():  # `loop.add_signal_handler` is missing on Windows
+        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stopping.set))
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+
+    async with AsyncExitStack() as stack:
+        services = await stack.enter_async_context(running_services(settings))
+        client = await stack.enter_async_context(BabbleClient(services))
+        if settings.metrics_port:
+            from bot.gateway.monitoring import monitoring
+
+            await stack.enter_async_context(monitoring(client, settings.metrics_host, settings.metrics_port))
+        connection, stop = asyncio.create_task(_connect(client, token)), asyncio.create_task(stopping.wait())
+        stack.callback(connection.cancel)
+        stack.callback(stop.cancel)
+        await asyncio.wait([connection, stop], return_when=asyncio.FIRST_COMPLETED)
+        if connection.done():
+            connection.result()
+        log.info("Stopping.")
+    log.info("Stopped.")
+
+
+async def _connect(client: BabbleClient, token: str) -> None:
+    try:
+        await client.start(token)
+    except discord.LoginFailure:
+        raise BabbleError(checkup.BAD_TOKEN) from None
+    except discord.PrivilegedIntentsRequired:
+        raise BabbleError(checkup.NO_INTENT) from None
+    except discord.ConnectionClosed as error:
+        if error.code == _BAD_TOKEN_CLOSE:
+            raise BabbleError(checkup.BAD_TOKEN) from None
+        raise BabbleError(
+            f"Discord closed the connection with code {error.code}. Check the shard settings."
+        ) from None
+    except checkup.NETWORK_ERRORS as error:
+        raise BabbleError(checkup.UNREACHABLE.format(error=error)) from None

@@ -1,0 +1,69 @@
+"""Answers in a channel's voice, or in a member's."""
+
+import asyncio
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
+
+from bot.errors import Refusal
+from bot.ngram.compose import Reply
+from bot.ngram.model import Model
+from bot.ngram.options import Options
+from bot.services.growing import FEWEST_TO_IMITATE
+from bot.services.guilds import Guilds
+from bot.services.library import Library
+from bot.store.records import Place
+
+
+class Request(NamedTuple):
+    prompt: str = ""
+    options: Options = Options()
+    like: int = 0  # a member to imitate
+    locale: str = "en"
+
+
+class Babbler:
+    def __init__(self, library: Library, guilds: Guilds) -> None:
+        self._library, self._guilds = library, guilds
+        # One thread: more would only fight over the interpreter, and speakers need no lock.
+        self._thread = ThreadPoolExecutor(1, "reply")
+
+    async def babble(self, place: Place, request: Request, shared: Sequence[int] = ()) -> Reply:
+        """`shared` names the other channels that this one may draw on just now."""
+        library = self._library
+        channels = [place.channel, *(() if request.like else shared)]
+        opened = [await library.open(place.guild, channel) for channel in channels]
+        unsaved = list(map(library.unsaved_erasures, opened))
+
+        def current() -> Model:
+            return Model(
+                [
+                    part
+                    for one, erased in zip(opened, unsaved, strict=True)
+                    for part in one.current(erased).parts
+                ]
+            )
+
+        def reply(model: Model | None) -> Reply:
+            return opened[0].speaker.reply(
+                current() if model is None else model,
+                request.prompt,
+                request.options,
+                self._guilds.blocklist(place.guild),
+                locale=request.locale,
+                may_borrow=not request.like,
+            )
+
+        voice = None
+        if (
+            request.like
+        ):  # indexing a talkative member takes a while, so not in the thread that all replies share
+            voice = await asyncio.to_thread(lambda: opened[0].voices.of(current(), str(request.like)))
+            if len(voice) < FEWEST_TO_IMITATE:
+                raise Refusal("like.too_little")
+        result = await asyncio.get_running_loop().run_in_executor(self._thread, reply, voice)
+        library.reweigh(opened[0])
+        return result
+
+    def close(self) -> None:
+        self._thread.shutdown(wait=False)

@@ -1,0 +1,49 @@
+"""Works out which messages of a segment a list of erasures removes."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from bot.ngram.arrays import Array
+from bot.ngram.model import Part
+from bot.ngram.segment import Origins
+from bot.store.changes import Delete, EraseMember, EraseThread, Erasure, ResetChannel
+
+_SHORTEST_DISCORD_ID = 15
+
+
+class Erased:
+    """The erasures that concern one channel, gathered so that a segment is checked once for all."""
+
+    def __init__(self, erasures: Iterable[Erasure]) -> None:
+        ids: list[int] = []
+        self._threads: list[int] = []
+        self._members: dict[str, int] = {}
+        self._reset_ms = 0
+        for erasure in erasures:
+            match erasure:
+                case Delete():
+                    ids += erasure.ids
+                case EraseThread():
+                    self._threads.append(erasure.thread)
+                case EraseMember(_, member, before):
+                    self._members[str(member)] = max(before, self._members.get(str(member), 0))
+                case ResetChannel():
+                    self._reset_ms = max(self._reset_ms, erasure.at_ms)
+        self._ids = np.array(ids, np.int64)
+
+    def mask(self, origins: Origins, written_ms: int = 0) -> Array:
+        """`written_ms` dates a model file: one trained after a fresh start is not touched by it."""
+        erased = origins.among(self._ids)
+        if self._threads:
+            erased |= np.isin(origins.threads, self._threads)
+        if self._members:
+            limits = np.array([self._members.get(name, -1) for name in origins.names], np.int64)
+            erased |= origins.ids <= limits[origins.authors]
+        if self._reset_ms > written_ms:
+            is_member = [name.isdigit() and len(name) >= _SHORTEST_DISCORD_ID for name in origins.names]
+            erased |= (origins.ids != 0) | np.array(is_member, bool)[origins.authors]
+        return erased
+
+    def apply(self, parts: Iterable[Part], written_ms: int = 0) -> list[Part]:
+        return [part.without(self.mask(part.segment.origins, written_ms)) for part in parts]

@@ -1,0 +1,34 @@
+"""Writes a model's messages out again."""
+
+import gzip
+import json
+from collections.abc import Iterator
+from contextlib import nullcontext
+from functools import partial
+from pathlib import Path
+
+from bot.ngram.builder import build_segments
+from bot.ngram.file import SUFFIX, drafting, write_draft
+from bot.ngram.model import Model
+
+
+def json_line(row: dict[str, str]) -> bytes:
+    return json.dumps(row, ensure_ascii=False).encode(errors="backslashreplace") + b"\n"
+
+
+def message_rows(model: Model) -> Iterator[dict[str, str]]:
+    """Rows that `train` reads back. Ids are strings, since many JSON readers round large numbers."""
+    for message in model.messages():
+        known = {"id": message.id, "thread": message.thread, "author": message.author}
+        yield {name: str(value) for name, value in known.items() if value} | {"content": message.content}
+
+
+def export_model(model: Model, path: Path) -> None:
+    """Write a model file or JSON Lines, by the name of `path`: owner-only, and whole or not at all."""
+    if path.suffix.lower() == SUFFIX:
+        write_draft(path, build_segments(model.parts)).replace(path)
+        return
+    wrapped = partial(gzip.open, mode="wb") if path.suffix.lower() == ".gz" else nullcontext
+    with drafting(path) as (file, draft), wrapped(file) as lines:
+        lines.writelines(map(json_line, message_rows(model)))
+    draft.replace(path)

@@ -1,0 +1,49 @@
+"""A model that learns and forgets in memory."""
+
+from collections.abc import Iterable, Sequence
+
+from bot.message import Message
+from bot.ngram.arrays import Array
+from bot.ngram.builder import build_parts
+from bot.ngram.model import Model, Part
+
+FEWEST_TO_IMITATE = 10  # messages; with fewer, an imitation would only quote its subject
+_ALWAYS_MERGED = 32
+_GROWTH = 4
+_LARGEST_MERGE = 20_000  # more would hold up a reply
+
+
+def without_ids(parts: Iterable[Part], ids: Array) -> list[Part]:
+    return [part.without(part.segment.origins.among(ids)) for part in parts]
+
+
+def grown(parts: Sequence[Part], messages: Sequence[Message]) -> list[Part]:
+    """`parts` and then `messages`. Small parts are merged as they pile up, so that there are always few."""
+    kept, size = list(parts), len(messages)
+    while kept and len(kept[-1].segment) <= min(max(_ALWAYS_MERGED, _GROWTH * size), _LARGEST_MERGE):
+        size += len(kept.pop())
+    return kept + build_parts(*parts[len(kept) :], messages)
+
+
+def compacted(parts: Iterable[Part]) -> list[Part]:
+    """Rebuild small parts that are largely erased, where most draws would miss."""
+    result = []
+    for part in parts:
+        is_sparse = len(part) <= min(len(part.segment) * 0.7, _LARGEST_MERGE)
+        result += build_parts(part) if is_sparse else [part]
+    return result
+
+
+class Voices:
+    """Models of single authors. The last one is kept, since members ask for the same voice again."""
+
+    def __init__(self) -> None:
+        self._built: dict[tuple[Part, str], list[Part]] = {}
+
+    def of(self, model: Model, author: str) -> Model:
+        self._built = {
+            (part, author): self._built.get((part, author))
+            or build_parts(part.without(~part.segment.origins.by(author)))
+            for part in model.parts
+        }
+        return Model([part for parts in self._built.values() for part in parts])

@@ -1,0 +1,62 @@
+"""The jobs that the worker process does."""
+
+from collections.abc import Callable
+from contextlib import closing, suppress
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from filelock import Timeout
+
+from bot.errors import BabbleError
+from bot.message import now_ms
+from bot.ngram.file import DRAFT_SUFFIX, SUFFIX, UnreadableModel
+from bot.services import pretrained
+from bot.services.erasing import Erased
+from bot.services.indexes import Indexes, indexed_channels
+from bot.settings import Settings
+from bot.store.reading import Store
+
+
+def update_index(settings: Settings, channel: int, verify: bool) -> bool:
+    with closing(Store(settings)) as store:
+        return Indexes(store, settings.data, channel).update(verify=verify)
+
+
+class Swept(NamedTuple):
+    channels: set[int]  # whose files were rewritten
+    problems: list[str]
+    should_retry: bool  # not for a damaged model, which only the host can mend
+
+
+def sweep_files(settings: Settings) -> Swept:
+    """Rewrite every index and model file that holds an erased message. One bad file stops no other."""
+    changed = set()
+    errors: list[Exception] = []
+
+    def attempt(channel: int, purge: Callable[[], bool]) -> None:
+        try:
+            if purge():
+                changed.add(channel)
+        except (BabbleError, OSError) as error:
+            errors.append(error)
+
+    with closing(Store(settings)) as store:
+        for channel in indexed_channels(settings.data):
+            attempt(channel, partial(Indexes(store, settings.data, channel).update, purge=True))
+        for path, channel in pretrained.model_files(settings.models).items():
+            attempt(channel, partial(_purge_model, store, path, channel))
+    if any(settings.models.glob(f"*{DRAFT_SUFFIX}")):
+        with suppress(Timeout), pretrained.locked(settings.models, timeout=0):
+            pass  # taking the lock clears the drafts of a `train` that was killed
+    should_retry = any(not isinstance(error, UnreadableModel) for error in errors)
+    return Swept(changed, list(map(str, errors)), should_retry)
+
+
+def _purge_model(store: Store, path: Path, channel: int) -> bool:
+    started_ms = now_ms()
+    return pretrained.purge(path, Erased(store.erasures(channel)), started_ms)
+
+
+def has_files(settings: Settings) -> bool:
+    return bool(indexed_channels(settings.data)) or any(settings.models.glob(f"*{SUFFIX}*"))

@@ -1,0 +1,188 @@
+"""The channel models that are open, kept in step with the store and within a memory budget."""
+
+import asyncio
+import logging
+from collections import Counter, OrderedDict, defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from bot.services import jobs
+from bot.services.channel import ChannelModel, NeedsIndexing
+from bot.services.indexes import FILE_MESSAGES
+from bot.services.journal import Journal
+from bot.services.tasks import Tasks, log_failure
+from bot.services.worker import Worker
+from bot.settings import Settings
+from bot.store.changes import EVERYWHERE, Effect, Erasure, Learned, ResetChannel
+from bot.store.database import StoreError
+from bot.store.reading import Store
+
+log = logging.getLogger(__name__)
+
+_SAVE_WAIT_SECONDS = 1.5
+# Unread effects are folded in from this many on, so that no reply meets a long backlog.
+_LONGEST_BACKLOG = 300
+
+
+class Counts(NamedTuple):
+    learned: int
+    pretrained: int
+    has_bad_file: bool
+
+
+class Library:
+    def __init__(
+        self, settings: Settings, store: Store, journal: Journal, worker: Worker, tasks: Tasks
+    ) -> None:
+        self._settings, self._store, self._journal = settings, store, journal
+        self._worker, self._tasks = worker, tasks
+        self._open: OrderedDict[int, ChannelModel] = OrderedDict()  # least recently used first
+        self._sizes: dict[int, int] = {}
+        self._total_size = 0
+        self._listening: defaultdict[int, set[ChannelModel]] = defaultdict(set)  # by server; open or loading
+        self._loading: dict[int, asyncio.Task[ChannelModel]] = {}
+        self._unindexed: Counter[int] = Counter()
+        self._backlog: Counter[int] = Counter()
+        self._indexing: set[int] = set()
+
+    def __len__(self) -> int:
+        return len(self._open)
+
+    async def open(self, guild: int, channel: int) -> ChannelModel:
+        """The channel's model, with every message heard so far in its inbox."""
+        await self._journal.saved(within=_SAVE_WAIT_SECONDS)
+        opened = self._open.get(channel)
+        try:
+            if opened is None or not opened.is_current():
+                return await asyncio.shield(self._start_loading(guild, channel))
+        except StoreError:
+            if opened is None:
+                raise
+        if channel in self._open:
+            self._open.move_to_end(channel)
+        self._backlog.pop(channel, None)
+        return opened
+
+    def unsaved_erasures(self, opened: ChannelModel) -> list[Erasure]:
+        return [erasure for erasure in self._journal.unsaved_erasures if _concerns(erasure, opened)]
+
+    async def counts(self, guild: int, channel: int) -> Counts:
+        opened = await self.open(guild, channel)
+        total = len(await asyncio.to_thread(opened.current))
+        return Counts(total - opened.pretrained_count, opened.pretrained_count, bool(opened.file_problem))
+
+    def on_effects(self, effects: list[Effect]) -> None:
+        for effect in effects:
+            weight = 1
+            if isinstance(effect, Learned):
+                weight = len(effect.messages)
+                self._count_unindexed(effect.channel, weight)
+            for opened in self._models_in(effect.guild):
+                if _concerns(effect, opened):
+                    opened.inbox.append(effect)
+                    self._count_backlog(opened, weight)
+
+    def reload(self, channels: Iterable[int]) -> None:
+        """Swap in rewritten files in the background. Replies use the old model meanwhile."""
+        for channel in channels:
+            if opened := self._open.get(channel):
+                self._start_loading(opened.guild, channel)
+
+    def _models_in(self, guild: int) -> Iterable[ChannelModel]:
+        if guild == EVERYWHERE:
+            return [opened for models in self._listening.values() for opened in models]
+        return self._listening.get(guild, ())
+
+    def _count_backlog(self, opened: ChannelModel, weight: int) -> None:
+        self._backlog[opened.channel] += weight
+        if self._backlog[opened.channel] >= _LONGEST_BACKLOG and self._open.get(opened.channel) is opened:
+            del self._backlog[opened.channel]
+            self._tasks.start("Updating a model", self._fold_in(opened))
+
+    async def _fold_in(self, opened: ChannelModel) -> None:
+        await asyncio.to_thread(opened.current)
+        self.reweigh(opened)
+
+    def _count_unindexed(self, channel: int, count: int) -> None:
+        self._unindexed[channel] += count
+        if self._unindexed[channel] >= FILE_MESSAGES and channel not in self._indexing:
+            self._indexing.add(channel)
+            self._tasks.start(f"Indexing channel {channel}", self._index(channel))
+
+    async def _index(self, channel: int) -> None:
+        try:
+            while self._unindexed[channel] >= FILE_MESSAGES:
+                del self._unindexed[channel]
+                if await self._worker.run(jobs.update_index, self._settings, channel, False):
+                    self.reload([channel])
+        finally:
+            self._indexing.discard(channel)
+
+    def _start_loading(self, guild: int, channel: int) -> asyncio.Task[ChannelModel]:
+        if channel not in self._loading:
+            self._loading[channel] = self._tasks.start(
+                f"Opening channel {channel}", self._load(guild, channel)
+            )
+        return self._loading[channel]
+
+    async def _load(self, guild: int, channel: int) -> ChannelModel:
+        try:
+            try:
+                opened = await self._read(guild, channel, may_refuse=True)
+            except NeedsIndexing:
+                try:
+                    await self._worker.run(jobs.update_index, self._settings, channel, True)
+                except OSError as error:  # a full disk need not cost the channel its replies
+                    log_failure(f"Indexing channel {channel}", error)
+                opened = await self._read(guild, channel, may_refuse=False)
+        finally:
+            del self._loading[channel]
+        if opened.file_problem:
+            log.error("%s Its channel goes on without it.", opened.file_problem)
+        self._close(channel)
+        self._open[channel] = opened
+        self.reweigh(opened)
+        if channel not in self._indexing:
+            self._unindexed[channel] = 0
+            self._count_unindexed(channel, opened.unindexed)
+        return opened
+
+    async def _read(self, guild: int, channel: int, *, may_refuse: bool) -> ChannelModel:
+        opened = ChannelModel(self._settings, self._store, guild, channel)
+        self._listening[guild].add(opened)
+        try:
+            await asyncio.to_thread(opened.load, self._open.get(channel), may_refuse=may_refuse)
+        except BaseException:
+            self._listening[guild].discard(opened)
+            raise
+        return opened
+
+    def reweigh(self, opened: ChannelModel) -> None:
+        """Note a model's size, and close the least used ones that no longer fit."""
+        if self._open.get(opened.channel) is not opened:
+            return
+        size = opened.nbytes
+        self._total_size += size - self._sizes.get(opened.channel, 0)
+        self._sizes[opened.channel] = size
+        budget = self._settings.cache_mb * 1_000_000
+        while self._total_size > budget:
+            # The largest is not counted, or one huge channel would be read again after every other reply.
+            largest = max(self._sizes, key=self._sizes.__getitem__)
+            unused = next(
+                (channel for channel in self._open if channel not in (largest, opened.channel)), None
+            )
+            if unused is None or self._total_size - self._sizes[largest] <= budget:
+                return
+            self._close(unused)
+
+    def _close(self, channel: int) -> None:
+        if opened := self._open.pop(channel, None):
+            self._listening[opened.guild].discard(opened)
+            self._total_size -= self._sizes.pop(channel)
+            self._backlog.pop(channel, None)
+
+
+def _concerns(effect: Effect, opened: ChannelModel) -> bool:
+    if isinstance(effect, Learned | ResetChannel):
+        return effect.channel == opened.channel
+    return effect.guild in (EVERYWHERE, opened.guild)

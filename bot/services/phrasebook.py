@@ -1,0 +1,56 @@
+"""Finds and charts a channel's or a member's phrases for `/phrases`, in the worker process."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bot.errors import Refusal
+from bot.services.guilds import Guilds
+from bot.services.journal import Journal
+from bot.services.stored import read_channel
+from bot.services.worker import Worker
+from bot.settings import Settings
+from bot.store.records import Place
+from bot.text.blocklist import Blocklist
+
+# The worker also merges and sweeps, which must not wait behind a crowd of charts.
+_MOST_WAITING = 4
+
+
+class Study(NamedTuple):
+    phrases: list[tuple[str, int, str | None]]  # text, count and author
+    chart: bytes  # a PNG
+
+
+class Phrasebook:
+    def __init__(self, settings: Settings, journal: Journal, guilds: Guilds, worker: Worker) -> None:
+        self._settings, self._journal, self._guilds, self._worker = settings, journal, guilds, worker
+        self._waiting = 0
+
+    async def study(self, place: Place, names: dict[str, str], title: str) -> Study:
+        """`names` has the display names of none, one or two members, by their ids."""
+        if self._waiting >= _MOST_WAITING:
+            raise Refusal("phrases.busy")
+        self._waiting += 1
+        try:
+            if not await self._journal.saved(
+                within=10
+            ):  # the worker reads the store, so erasures must be in it
+                raise Refusal("errors.store")
+            blocked = self._guilds[place.guild].blocked
+            study = await self._worker.run(_study, self._settings, place.channel, blocked, names, title)
+        finally:
+            self._waiting -= 1
+        if not study.phrases:
+            raise Refusal("phrases.too_little")
+        return study
+
+
+def _study(
+    settings: Settings, channel: int, blocked: Sequence[str], names: dict[str, str], title: str
+) -> Study:
+    from bot.services.study.phrases import characteristic_phrases, draw_phrases
+
+    model = read_channel(settings, channel, without_bad_file=True)
+    found = characteristic_phrases(model, Blocklist(blocked), *names)
+    chart = draw_phrases(found, title, names) if found else b""
+    return Study([(phrase.text, phrase.count, phrase.author) for phrase in found], chart)

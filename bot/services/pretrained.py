@@ -1,0 +1,84 @@
+"""The model files in the models folder."""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from filelock import FileLock
+
+from bot.errors import BabbleError
+from bot.ngram.builder import build_segments
+from bot.ngram.file import DRAFT_SUFFIX, SUFFIX, read_origins, read_segments, write_draft
+from bot.ngram.model import Part
+from bot.ngram.segment import Segment
+from bot.services.erasing import Erased
+
+
+class Stamp(NamedTuple):
+    """Changes whenever a file is replaced or overwritten."""
+
+    written_ms: int
+    identity: tuple[int, ...]
+
+
+def stamp_of(path: Path) -> Stamp | None:
+    try:
+        status = path.stat()
+    except FileNotFoundError:
+        return None
+    identity = status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+    return Stamp(status.st_mtime_ns // 1_000_000, identity)
+
+
+def model_path(folder: Path, channel: int) -> Path:
+    return folder / f"{channel}{SUFFIX}"
+
+
+def model_files(folder: Path) -> dict[Path, int]:
+    """Every model file, with its channel; 0 for one that is named otherwise."""
+    paths = sorted(folder.glob(f"*{SUFFIX}"))
+    return {path: int(path.stem) if path.stem.isdecimal() and len(path.stem) < 20 else 0 for path in paths}
+
+
+@contextmanager
+def locked(folder: Path, timeout: float = -1) -> Iterator[None]:
+    """Keep `train` and the sweep from undoing each other's work, and clear the drafts that a crash left."""
+    with FileLock(folder / ".lock", timeout=timeout, mode=0o600):
+        for draft in folder.glob(f"*{SUFFIX}.*{DRAFT_SUFFIX}"):
+            draft.unlink()
+        yield
+
+
+def publish(draft: Path, path: Path, expected: Stamp | None) -> None:
+    """Put `draft` in the place of `path`, unless someone else has changed that meanwhile."""
+    if stamp_of(path) != expected:
+        draft.unlink()
+        raise BabbleError(f"Another program changed {path} meanwhile, so it was left as it is. Try again.")
+    draft.replace(path)
+
+
+def write_dated_draft(path: Path, segments: Iterable[Segment], written_ms: int) -> Path:
+    """Dated to when its erasures were read, so that a fresh start made since then still applies to it."""
+    draft = write_draft(path, segments)
+    os.utime(draft, ns=(written_ms * 1_000_000,) * 2)
+    return draft
+
+
+def surviving_parts(path: Path, erased: Erased) -> Iterator[Part]:
+    stamp = stamp_of(path)
+    for segment in read_segments(path):
+        yield from erased.apply([Part(segment)], stamp.written_ms if stamp else 0)
+
+
+def purge(path: Path, erased: Erased, now_ms: int) -> bool:
+    """Rewrite the file without its erased messages, if it has any."""
+    stamp = stamp_of(path)
+    if stamp is None or not any(
+        erased.mask(origins, stamp.written_ms).any() for origins in read_origins(path)
+    ):
+        return False
+    with locked(path.parent, timeout=0):
+        publish(write_dated_draft(path, build_segments(surviving_parts(path, erased)), now_ms), path, stamp)
+    return True

@@ -1,0 +1,96 @@
+"""Builds the running bot's services, and stops them in the order that loses nothing."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager, closing, contextmanager, suppress
+
+from filelock import FileLock, Timeout
+
+from bot.errors import BabbleError
+from bot.services.babbler import Babbler
+from bot.services.folders import make_private_folder
+from bot.services.guilds import Guilds
+from bot.services.journal import Journal
+from bot.services.learner import Learner
+from bot.services.library import Library
+from bot.services.opt_outs import follow_opt_outs
+from bot.services.phrasebook import Phrasebook
+from bot.services.sweeper import Sweeper
+from bot.services.tasks import Tasks
+from bot.services.worker import Worker
+from bot.settings import Settings
+from bot.store.changes import Effect, Learned
+from bot.store.reading import Store
+
+log = logging.getLogger(__name__)
+
+_LAST_SAVE_SECONDS = 20
+
+
+class Services:
+    def __init__(self, settings: Settings, store: Store) -> None:
+        self.settings, self.store = settings, store
+        self.tasks = Tasks()
+        self.worker = Worker(settings.log_level)
+        self.journal = Journal(store, self._on_effects)
+        self.guilds = Guilds(self.journal, store.guild_settings(settings.shards, settings.shard_count))
+        self.learner = Learner(self.journal, self.guilds, store.places(settings.shards, settings.shard_count))
+        self.library = Library(settings, store, self.journal, self.worker, self.tasks)
+        self.babbler = Babbler(self.library, self.guilds)
+        self.phrasebook = Phrasebook(settings, self.journal, self.guilds, self.worker)
+        self.sweeper = Sweeper(settings, store, self.journal, self.library, self.worker)
+        self.on_learned: Callable[[int], None] = lambda count: None
+
+    def _on_effects(self, effects: list[Effect]) -> None:
+        self.on_learned(sum(len(effect.messages) for effect in effects if isinstance(effect, Learned)))
+        self.library.on_effects(effects)
+        self.sweeper.on_effects(effects)
+
+
+@contextmanager
+def sole_use_of_data(settings: Settings) -> Iterator[None]:
+    make_private_folder(settings.data)
+    with suppress(PermissionError):  # a mounted folder may belong to someone else; its files are owner-only
+        settings.data.chmod(0o700)
+    try:
+        lock = FileLock(settings.data / "bot.lock", timeout=0, mode=0o600).acquire()
+    except Timeout:
+        raise BabbleError(
+            f"Another Babble is already running on the data folder {settings.data}. "
+            "Stop it, or give this one its own BABBLE_DATA_DIR."
+        ) from None
+    with lock:
+        yield
+
+
+@asynccontextmanager
+async def running_services(settings: Settings) -> AsyncIterator[Services]:
+    with sole_use_of_data(settings), closing(Store(settings)) as store:
+        log.info("Data folder: %s", settings.data)
+        log.info("Models folder: %s", settings.models)
+        services = Services(settings, store)
+        writer = Tasks()
+        writer.start("Writing to the store", services.journal.run())
+        services.tasks.start("Sweeping", services.sweeper.run())
+        if not store.is_sqlite:
+            follower = follow_opt_outs(store, services.journal, set(store.opt_outs(0)))
+            services.tasks.start("Following opt-outs", follower)
+        try:
+            yield services
+        finally:
+            await services.tasks.stop()
+            await _save_the_rest(services.journal)
+            await services.sweeper.sweep()
+            await writer.stop()
+            await services.tasks.stop()
+            await services.worker.close()
+            services.babbler.close()
+
+
+async def _save_the_rest(journal: Journal) -> None:
+    try:
+        async with asyncio.timeout(_LAST_SAVE_SECONDS):
+            await journal.saved()
+    except TimeoutError:
+        log.error("Stopping with %d changes unsaved. Catch-up will fetch the messages again.", len(journal))

@@ -1,0 +1,77 @@
+"""Runs heavy jobs in a second process, where they cannot starve replies of the interpreter."""
+
+import asyncio
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from typing import TypeVar, TypeVarTuple
+
+from bot.errors import BabbleError
+from bot.logs import start_logging
+
+T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
+
+_IDLE_SECONDS = 20
+
+
+class Worker:
+    """Does one job at a time. The process starts on first need and ends when idle, to give its memory back."""
+
+    def __init__(self, log_level: str) -> None:
+        self._log_level = log_level
+        self._pool: ProcessPoolExecutor | None = None
+        self._idle: asyncio.TimerHandle | None = None
+        self._turn = asyncio.Lock()
+
+    async def run(self, job: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+        async with self._turn:
+            if self._idle:
+                self._idle.cancel()
+            # Spawned, since forking a process that has threads is unsafe, and Windows cannot.
+            pool = self._pool = self._pool or ProcessPoolExecutor(
+                1, multiprocessing.get_context("spawn"), _prepare, (self._log_level,)
+            )
+            try:
+                return await asyncio.wrap_future(
+                    await asyncio.to_thread(lambda: pool.submit(job, *arguments))
+                )
+            except BrokenExecutor as error:
+                self._pool = None
+                raise BabbleError("The worker process died, perhaps for lack of memory.") from error
+            finally:
+                self._idle = asyncio.get_running_loop().call_later(_IDLE_SECONDS, self._retire)
+
+    def _retire(self) -> None:
+        if self._pool:
+            self._pool.shutdown(wait=False)
+            self._pool = None
+
+    async def close(self) -> None:
+        if self._idle:
+            self._idle.cancel()
+        if pool := self._pool:
+            self._pool = None
+            await asyncio.to_thread(pool.shutdown)
+
+
+def _prepare(log_level: str) -> None:
+    start_logging(log_level)
+    # Terminals and service managers signal the whole group, but the bot still needs us for its last sweep.
+    for number in stop_signals():
+        signal.signal(number, signal.SIG_IGN)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    """A killed bot must not leave a worker writing files behind its successor's back."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def stop_signals() -> list[signal.Signals]:
+    return [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGBREAK") if hasattr(signal, name)]

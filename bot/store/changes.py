@@ -1,0 +1,100 @@
+"""The changes that the store accepts. Each may be applied twice without harm."""
+
+from msgspec import Struct
+
+from bot.message import MAX_ID, Message
+from bot.store.records import GuildSettings, Place
+
+EVERYWHERE = 0  # in place of a server's id
+
+# A message's version is the time of its last edit, or one of these.
+ORIGINAL = 0
+UPDATED = 1  # from an update that names no edit, as when a link gains its embed
+DELETED = MAX_ID
+
+
+class Heard(Struct, gc=False):
+    """A message, new or edited. Its content is None if it must not be learned, though old text must still go."""
+
+    place: Place
+    id: int
+    author: int
+    content: str | None
+    version: int = ORIGINAL
+
+
+class Advance(Struct, gc=False):
+    """Every message of a place up to `cursor` has been heard."""
+
+    place: int
+    cursor: int
+
+
+class Delete(Struct):
+    guild: int
+    ids: list[int]
+    version: int = DELETED  # text older than this version goes
+
+
+class EraseMember(Struct, frozen=True):
+    guild: int
+    member: int
+    before: int  # their messages up to this id go; MAX_ID while they have opted out
+    is_echo: bool = False  # of an opt-out that is already on record
+
+
+class OptIn(Struct):
+    member: int
+    at: int
+
+
+class EraseThread(Struct):
+    guild: int
+    thread: int
+
+
+class ResetChannel(Struct):
+    """A fresh start: unlike other erasures, it does not stop the same messages being learned again."""
+
+    guild: int
+    channel: int
+    at_ms: int  # by the host's clock: a model file written later is left alone
+
+
+class SavePlaces(Struct):
+    places: list[Place]
+
+
+class DropPlaces(Struct):
+    ids: list[int]
+
+
+class SaveSettings(Struct):
+    guild: int
+    settings: GuildSettings
+
+
+class SavePrompt(Struct):
+    id: int
+    place: Place
+    author: int
+    content: str
+
+
+class ExpirePrompts(Struct):
+    before: int
+
+
+class Learned(Struct):
+    """Not a change but a result: messages that the store took."""
+
+    guild: int
+    channel: int
+    messages: list[Message]
+
+
+Erasure = Delete | EraseMember | EraseThread | ResetChannel
+Change = (
+    Heard | Advance | Erasure | OptIn | SavePlaces | DropPlaces | SaveSettings | SavePrompt | ExpirePrompts
+)
+Effect = Learned | Erasure

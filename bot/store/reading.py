@@ -1,0 +1,150 @@
+"""The questions that the store answers."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import msgspec
+import sqlalchemy as sa
+
+from bot.message import MAX_ID, Message
+from bot.store import changes as ch
+from bot.store import schema
+from bot.store.database import Database
+from bot.store.records import GuildSettings, Place
+from bot.store.schema import erased_members, messages, places, prompts, tombstones
+
+CHECKSUM_MODULUS = 1_000_003
+_BATCH = 20_000
+
+_IN_RANGE = (
+    messages.c.channel == sa.bindparam("channel"),
+    messages.c.seq > sa.bindparam("after"),
+    messages.c.seq <= sa.bindparam("through"),
+)
+_MESSAGES = (
+    sa.select(messages.c.content, messages.c.author, messages.c.id, messages.c.place, messages.c.seq)
+    .where(*_IN_RANGE)
+    .order_by(messages.c.seq)
+    .limit(_BATCH)
+)
+_SUMMARY = sa.select(
+    sa.func.count(), sa.func.sum(messages.c.id % CHECKSUM_MODULUS), sa.func.max(messages.c.seq)
+)
+
+
+class Store(Database):
+    def _all(self, query: sa.Executable, **parameters: int) -> Sequence[Any]:
+        with self.reading() as connection:
+            return connection.execute(query, parameters).all()
+
+    def _column(self, query: sa.Executable, **parameters: int) -> list[Any]:
+        with self.reading() as connection:
+            return list(connection.scalars(query, parameters))
+
+    def messages(self, channel: int, after: int = 0, through: int = MAX_ID) -> Iterator[list[Message]]:
+        """A channel's messages within a range of `seq`, in batches."""
+        while rows := self._all(_MESSAGES, channel=channel, after=after, through=through):
+            yield [
+                Message(content, str(author), message_id, 0 if place == channel else place)
+                for content, author, message_id, place, _ in rows
+            ]
+            if len(rows) < _BATCH:
+                return
+            after = rows[-1].seq
+
+    def summary(self, channel: int, after: int = 0, through: int = MAX_ID) -> tuple[int, int, int]:
+        """The count, the checksum of the ids and the last `seq` of a range."""
+        count, checksum, last = self._all(
+            _SUMMARY.where(*_IN_RANGE), channel=channel, after=after, through=through
+        )[0]
+        return count, int(checksum or 0), last or after
+
+    def ids(self, channel: int, after: int, through: int) -> list[int]:
+        query = sa.select(messages.c.id).where(*_IN_RANGE)
+        return self._column(query, channel=channel, after=after, through=through)
+
+    def ids_between(self, place: Place, low: int, high: int) -> list[int]:
+        """The messages of one place from id `low` up to, but without, id `high`."""
+        in_range = messages.c.id >= low, messages.c.id < high
+        return self._column(sa.select(messages.c.id).where(messages.c.place == place.id, *in_range))
+
+    def written_by(
+        self, member: int, guild: int
+    ) -> tuple[list[tuple[int, int, str]], list[tuple[int, int, str]]]:
+        """A member's messages and stored prompts in a server, each as (id, place, content)."""
+        learned, asked = (
+            [
+                (row.id, row.place, row.content)
+                for row in self._all(
+                    sa.select(table.c.id, table.c.place, table.c.content)
+                    .where(table.c.author == member, table.c.guild == guild)
+                    .order_by(table.c.id)
+                )
+            ]
+            for table in (messages, prompts)
+        )
+        return learned, asked
+
+    def prompt(self, prompt_id: int) -> str:
+        return "".join(self._column(sa.select(prompts.c.content).where(prompts.c.id == prompt_id)))
+
+    def place(self, place_id: int) -> Place | None:
+        return next((Place(*row) for row in self._all(places.select().where(places.c.id == place_id))), None)
+
+    def places(self, shards: Sequence[int] | None, shard_count: int | None) -> list[Place]:
+        return [
+            Place(*row)
+            for row in self._all(places.select().where(_on_shards(places.c.guild, shards, shard_count)))
+        ]
+
+    def guild_settings(
+        self, shards: Sequence[int] | None, shard_count: int | None
+    ) -> dict[int, GuildSettings]:
+        query = schema.guilds.select().where(_on_shards(schema.guilds.c.id, shards, shard_count))
+        return {
+            guild: msgspec.json.decode(settings, type=GuildSettings) for guild, settings in self._all(query)
+        }
+
+    def settings_of(self, guild: int) -> GuildSettings:
+        found = self._column(sa.select(schema.guilds.c.settings).where(schema.guilds.c.id == guild))
+        return msgspec.json.decode(found[0], type=GuildSettings) if found else GuildSettings()
+
+    def erasures(self, channel: int, guild: int = 0) -> list[ch.Erasure]:
+        """All that must stay out of a channel's model file. Where its server is unknown, ids from any count."""
+        if not guild and (place := self.place(channel)):
+            guild = place.guild
+        threads, resets = schema.erased_threads, schema.resets
+        deleted, gone = (
+            self._column(sa.select(table.c.id).where(table.c.guild == guild if guild else sa.true()))
+            for table in (tombstones, threads)
+        )
+        members = self._all(erased_members.select().where(erased_members.c.guild.in_([guild, ch.EVERYWHERE])))
+        return [
+            ch.Delete(guild, deleted),
+            *(ch.EraseThread(guild, thread) for thread in gone),
+            *(ch.EraseMember(row.guild, row.member, row.before) for row in members),
+            *(
+                ch.ResetChannel(row.guild, channel, row.at_ms)
+                for row in self._all(resets.select().where(resets.c.channel == channel))
+            ),
+        ]
+
+    def opt_outs(self, after: int) -> dict[int, tuple[int, int]]:
+        """Erasures that reach every server, as (member, before) by their `seq`."""
+        query = erased_members.select().where(
+            erased_members.c.guild == ch.EVERYWHERE, erased_members.c.seq > after
+        )
+        return {row.seq: (row.member, row.before) for row in self._all(query)}
+
+    def has_opted_out(self, member: int) -> bool:
+        opt_outs = erased_members.c.member == member, erased_members.c.before == MAX_ID
+        return bool(self._column(sa.select(erased_members.c.seq).where(*opt_outs)))
+
+    def message_count(self) -> int:
+        return int(self._column(sa.select(sa.func.count()).select_from(messages))[0])
+
+
+def _on_shards(
+    guild: sa.Column[int], shards: Sequence[int] | None, count: int | None
+) -> sa.ColumnElement[bool]:
+    return (guild // 2**22 % count).in_(shards) if shards else sa.true()

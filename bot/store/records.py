@@ -1,0 +1,30 @@
+"""What the store holds besides messages."""
+
+from msgspec import Struct
+
+
+class Place(Struct, gc=False):
+    """A channel or thread. Times here are Discord ids, which rise with Discord's own clock."""
+
+    id: int
+    guild: int
+    channel: int  # whose model it feeds: its parent for a public thread, otherwise itself
+    parent: int = 0  # of a thread
+    since: int = 0  # when learning began here; only `history` reaches further back
+    cursor: int = 0  # every message up to this one has been heard
+    history_before: int = 0  # where an unfinished `history` goes on; 0 if there is none
+    history_read: int = 0
+
+
+class GuildSettings(Struct, frozen=True, omit_defaults=True):
+    """What a server's admins and members chose. A key that is the server's own id sets its default."""
+
+    bot_id: int = 0  # the bot account that is in the server; 0 once it has left
+    is_greeted: bool = False
+    learning: dict[int, list[tuple[int, bool]]] = {}  # every switch, as (when, enabled)
+    replies: dict[int, bool] = {}
+    chime_percent: dict[int, float] = {}
+    shares: dict[int, list[int]] = {}
+    blocked: tuple[str, ...] = ()
+    ignored: frozenset[int] = frozenset()
+    imitable: frozenset[int] = frozenset()

@@ -1,0 +1,75 @@
+"""The tables. A change here needs a migration, and a new `REVISION`."""
+
+from sqlalchemy import BigInteger, Column, Index, Integer, MetaData, Table, Text
+
+REVISION = "0001"
+
+metadata = MetaData()
+# SQLite numbers rows only through a column declared INTEGER.
+_SERIAL = BigInteger().with_variant(Integer, "sqlite")
+
+
+def _key(name: str = "id") -> Column[int]:
+    return Column(name, _SERIAL, primary_key=True, autoincrement=False)
+
+
+def _numbers(*names: str) -> list[Column[int]]:
+    return [Column(name, BigInteger, nullable=False) for name in names]
+
+
+# `seq` is never reused and an edit takes a new one, so a range of it names fixed text: index files rely on that.
+messages = Table(
+    "messages",
+    metadata,
+    Column("seq", _SERIAL, primary_key=True),
+    *_numbers("id", "guild", "channel", "place", "author", "version"),
+    Column("content", Text, nullable=False),
+    Index("messages_by_id", "id", unique=True),
+    Index("messages_by_place", "place", "id"),
+    Index("messages_by_channel", "channel", "seq", "id"),
+    Index("messages_by_author", "author", "guild"),
+    sqlite_autoincrement=True,
+)
+
+places = Table(
+    "places",
+    metadata,
+    _key(),
+    *_numbers("guild", "channel", "parent", "since", "cursor", "history_before", "history_read"),
+    Index("places_by_guild", "guild"),
+)
+
+guilds = Table("guilds", metadata, _key(), Column("settings", Text, nullable=False))
+
+prompts = Table(
+    "prompts",
+    metadata,
+    _key(),
+    *_numbers("guild", "channel", "place", "author"),
+    Column("content", Text, nullable=False),
+    Index("prompts_by_author", "author"),
+)
+
+# The next four hold no text. They keep erased messages out of model files, imports and history.
+tombstones = Table(
+    "tombstones", metadata, _key(), *_numbers("guild", "version"), Index("tombstones_by_guild", "guild")
+)
+
+erased_members = Table(
+    "erased_members",
+    metadata,
+    Column("seq", _SERIAL, primary_key=True),
+    *_numbers("guild", "member", "before"),
+    Index("erased_members_by_member", "member"),
+    Index("erased_members_by_guild", "guild"),
+    sqlite_autoincrement=True,
+)
+
+erased_threads = Table(
+    "erased_threads", metadata, _key(), *_numbers("guild"), Index("erased_threads_by_guild", "guild")
+)
+
+resets = Table("resets", metadata, _key("channel"), *_numbers("guild", "at_ms"))
+
+# One row for each batch that deleted text, until the database file has been compacted.
+unswept = Table("unswept", metadata, Column("seq", _SERIAL, primary_key=True), sqlite_autoincrement=True)

@@ -1,0 +1,179 @@
+"""Applies a batch of changes in one transaction."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from typing import Any, cast
+
+import msgspec
+import sqlalchemy as sa
+from sqlalchemy.dialects import postgresql, sqlite
+
+from bot.message import MAX_ID, Message
+from bot.store import changes as ch
+from bot.store import schema
+from bot.store.database import Database
+from bot.store.schema import erased_members, messages, places, prompts, tombstones
+
+_IDS: sa.BindParameter[list[int]] = sa.bindparam("ids", expanding=True)
+_STORED = sa.select(messages.c.id, messages.c.version, messages.c.content).where(messages.c.id.in_(_IDS))
+_BURIED = sa.select(tombstones.c.id, tombstones.c.version).where(tombstones.c.id.in_(_IDS))
+_ERASED_MEMBERS = sa.select(erased_members.c.member, erased_members.c.guild, erased_members.c.before).where(
+    erased_members.c.member.in_(_IDS)
+)
+_ADVANCE = (
+    places.update()
+    .where(places.c.id == sa.bindparam("place"), places.c.cursor < sa.bindparam("to"))
+    .values(cursor=sa.bindparam("to"))
+)
+
+
+def apply_changes(database: Database, changes: Sequence[ch.Change]) -> list[ch.Effect]:
+    """Store all of `changes` or none, and return what models must do about them, in order."""
+    with database.writing() as connection:
+        batch = _Batch(connection)
+        for is_chat, group in groupby(changes, lambda change: isinstance(change, ch.Heard | ch.Advance)):
+            if is_chat:
+                batch.hear(cast(Iterable[ch.Heard | ch.Advance], group))
+            else:
+                for change in group:
+                    batch.apply(change)
+        if batch.has_deleted_text:
+            connection.execute(schema.unswept.insert())
+    return batch.effects
+
+
+def _in_groups(ids: Iterable[int]) -> Iterator[list[int]]:
+    """Databases limit the parameters of one statement."""
+    distinct = list(set(ids))
+    for first in range(0, len(distinct), 5_000):
+        yield distinct[first : first + 5_000]
+
+
+class _Batch:
+    def __init__(self, connection: sa.Connection) -> None:
+        self._connection = connection
+        self.effects: list[ch.Effect] = []
+        self.has_deleted_text = False
+
+    def _rows(self, query: sa.Executable, ids: Iterable[int]) -> Iterator[Any]:
+        for group in _in_groups(ids):
+            yield from self._connection.execute(query, {"ids": group}).all()
+
+    def _delete(self, table: sa.Table, *conditions: sa.ColumnElement[bool]) -> None:
+        self.has_deleted_text |= self._connection.execute(table.delete().where(*conditions)).rowcount > 0
+
+    def _upsert(self, table: sa.Table, rows: list[dict[str, Any]], rising: str = "") -> None:
+        """Insert or replace; with `rising`, only where that column would rise."""
+        insert = (sqlite if self._connection.dialect.name == "sqlite" else postgresql).insert(table)
+        statement = insert.on_conflict_do_update(
+            index_elements=list(table.primary_key),
+            set_={column.name: insert.excluded[column.name] for column in table.c if not column.primary_key},
+            where=table.c[rising] < insert.excluded[rising] if rising else None,
+        )
+        if rows:
+            self._connection.execute(statement, rows)
+
+    def hear(self, changes: Iterable[ch.Heard | ch.Advance]) -> None:
+        latest: dict[int, ch.Heard] = {}
+        cursors: dict[int, int] = {}
+        for change in changes:
+            if isinstance(change, ch.Advance):
+                cursors[change.place] = max(change.cursor, cursors.get(change.place, 0))
+            elif change.id not in latest or change.version >= latest[change.id].version:
+                latest[change.id] = change
+        self._insert(self._not_erased(self._new_text(latest)))
+        if cursors:
+            self._connection.execute(_ADVANCE, [{"place": place, "to": to} for place, to in cursors.items()])
+
+    def _new_text(self, latest: dict[int, ch.Heard]) -> list[ch.Heard]:
+        """Bury the text that edits replace, and return the messages whose text is not yet stored."""
+        stored = {row.id: row for row in self._rows(_STORED, latest)}
+        buried: dict[int, int] = {row.id: row.version for row in self._rows(_BURIED, latest)}
+        fresh = []
+        for heard in latest.values():
+            row = stored.get(heard.id)
+            if heard.version < buried.get(heard.id, 0) or (row and heard.version <= row.version):
+                continue
+            is_same = row is not None and row.content == heard.content
+            if heard.version > ch.UPDATED:
+                # Even where the text is the same: a model file may hold an older one.
+                self.apply(ch.Delete(heard.place.guild, [heard.id], heard.version))
+            elif row is not None:
+                if is_same or heard.content is None:
+                    continue
+                self._delete(messages, messages.c.id == heard.id)
+            if heard.content is not None:
+                fresh.append(heard)
+        return fresh
+
+    def _not_erased(self, fresh: list[ch.Heard]) -> list[ch.Heard]:
+        limits: dict[tuple[int, int], int] = defaultdict(int)
+        for member, guild, before in self._rows(_ERASED_MEMBERS, (heard.author for heard in fresh)):
+            limits[member, guild] = max(limits[member, guild], before)
+        if not limits:
+            return fresh
+        return [
+            heard
+            for heard in fresh
+            if heard.id > max(limits[heard.author, ch.EVERYWHERE], limits[heard.author, heard.place.guild])
+        ]
+
+    def _insert(self, fresh: list[ch.Heard]) -> None:
+        learned: dict[tuple[int, int], list[Message]] = defaultdict(list)
+        rows = []
+        for heard in fresh:
+            place, content = heard.place, heard.content or ""
+            thread = 0 if place.id == place.channel else place.id
+            learned[place.guild, place.channel].append(Message(content, str(heard.author), heard.id, thread))
+            rows.append(
+                {"id": heard.id, "guild": place.guild, "channel": place.channel, "place": place.id}
+                | {"author": heard.author, "version": heard.version, "content": content}
+            )
+        if rows:
+            self._connection.execute(messages.insert(), rows)
+        self.effects += (ch.Learned(*where, batch) for where, batch in learned.items())
+
+    def apply(self, change: ch.Change) -> None:
+        match change:
+            case ch.Delete(guild, ids, version):
+                for group in _in_groups(ids):
+                    self._delete(messages, messages.c.id.in_(group), messages.c.version < version)
+                rows = [{"id": message_id, "guild": guild, "version": version} for message_id in set(ids)]
+                self._upsert(tombstones, rows, rising="version")
+            case ch.EraseMember(guild, member, before, is_echo):
+                for table in messages, prompts:
+                    scope = [table.c.guild == guild] if guild != ch.EVERYWHERE else []
+                    self._delete(table, table.c.author == member, table.c.id <= before, *scope)
+                if not is_echo:
+                    self._connection.execute(
+                        erased_members.insert().values(guild=guild, member=member, before=before)
+                    )
+            case ch.OptIn(member, at):
+                opt_outs = erased_members.c.member == member, erased_members.c.before == MAX_ID
+                self._connection.execute(erased_members.update().where(*opt_outs).values(before=at))
+            case ch.EraseThread(guild, thread):
+                for table in messages, prompts:
+                    self._delete(table, table.c.place == thread)
+                self._upsert(schema.erased_threads, [{"id": thread, "guild": guild}])
+            case ch.ResetChannel(guild, channel, at_ms):
+                for table in messages, prompts:
+                    self._delete(table, table.c.channel == channel)
+                self._upsert(schema.resets, [{"channel": channel, "guild": guild, "at_ms": at_ms}])
+            case ch.SavePlaces(saved):
+                self._upsert(places, [msgspec.structs.asdict(place) for place in saved])
+            case ch.DropPlaces(ids):
+                for group in _in_groups(ids):
+                    self._connection.execute(places.delete().where(places.c.id.in_(group)))
+            case ch.SaveSettings(guild, settings):
+                self._upsert(
+                    schema.guilds, [{"id": guild, "settings": msgspec.json.encode(settings).decode()}]
+                )
+            case ch.SavePrompt(prompt_id, place, author, content):
+                if self._not_erased([ch.Heard(place, prompt_id, author, content)]):
+                    where = {"guild": place.guild, "channel": place.channel, "place": place.id}
+                    self._upsert(prompts, [{"id": prompt_id, "author": author, "content": content} | where])
+            case ch.ExpirePrompts(before):
+                self._delete(prompts, prompts.c.id < before)
+        if isinstance(change, ch.Erasure):
+            self.effects.append(change)
