@@ -116,7 +116,7 @@ def write(
         Recipe(by_letter=unit == "char", noisy_max=sampling == "noisy-max", **recipe),
     )
     writing = writer.write(default_rng(seed))
-    output.show(writing.text)
+    output.show(writing.text.replace("\r\n", "\n"))
     if writing.remark:
         output.tell(writing.remark)
 
