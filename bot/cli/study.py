@@ -149,7 +149,8 @@ def ngrams(
     if plot:
         from bot.services.study.charts import Bar, Chart, save
 
-        title = f"Most frequent {counting.length}-grams in {selection.name}"
+        kind = f" of {counting.part_of_speech}s" if counting.part_of_speech else ""
+        title = f"Most frequent {counting.length}-grams{kind} in {selection.name}"
         save(Chart(title, "count", [Bar(*row) for row in rows]), plot)
 
 
