@@ -61,7 +61,7 @@ class Actions:
             next_id.on_shard(*shard) if shard else next_id(), name, owner or self.add_user("owner"), locale
         )
         server.everyone = Role(server.id, "@everyone", bits(everyone), server)
-        server.bot_role = Role(next_id(), self.world.bot.name, bits(bot_permissions), server)
+        server.bot_role = Role(next_id(), self.world.bot.name, bits(bot_permissions), server, self.world.bot)
         server.roles += [server.everyone, server.bot_role]
         server.members[server.owner] = []
         self.world.servers[server.id] = server
@@ -147,6 +147,10 @@ class Actions:
 
     def archive(self, thread, archived=True, *, dispatch=True):
         thread.archived_at = self.world.next_id() if archived else None
+        self._channel_event("UPDATE", thread, dispatch)
+
+    def lock(self, thread, *, dispatch=True):
+        thread.locked = True
         self._channel_event("UPDATE", thread, dispatch)
 
     def overwrite(self, channel, target, *, allow=0, deny=0, dispatch=True):

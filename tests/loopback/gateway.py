@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import json
 from collections import deque
+from functools import partial
 from typing import NamedTuple
 
 from aiohttp import WSMsgType, web
@@ -44,7 +45,8 @@ class Session:
         self.outbox.put_nowait((self.socket.send_str, frame))
 
     def close(self, code):
-        self.outbox.put_nowait((lambda code: self.socket.close(code=code), code))
+        # Only the frame. `socket.close` would hang up before the client's echo, which then loses the code.
+        self.outbox.put_nowait((partial(self.socket.send_frame, opcode=WSMsgType.CLOSE), code.to_bytes(2)))
 
     async def delivered(self):
         # A client answers a ping only once it has read every frame before it.

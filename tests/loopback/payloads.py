@@ -47,8 +47,8 @@ def role(it):
         "name": it.name,
         "permissions": str(it.permissions),
         "position": it.server.roles.index(it),
-        "managed": it is it.server.bot_role,
-    }
+        "managed": it.bot is not None,
+    } | ({"tags": {"bot_id": str(it.bot.id)}} if it.bot else {})
 
 
 def partial_member(server, who):
@@ -101,7 +101,7 @@ def _thread(it):
                 distinct_time_of(it.archived_at) if it.archived_at else time_of(it.id)
             ).isoformat(),
             "auto_archive_duration": 1440,
-            "locked": False,
+            "locked": it.locked,
         },
     }
 

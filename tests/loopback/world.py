@@ -28,6 +28,11 @@ class Role:
     name: str
     permissions: int
     server: "Server" = field(repr=False)
+    bot: User | None = None  # Set for the role that Discord makes for a bot.
+
+    @property
+    def mention(self):
+        return f"<@&{self.id}>"
 
 
 @dataclass(eq=False, repr=False)
@@ -63,6 +68,7 @@ class Channel:
     category: "Channel" = None
     parent: "Channel" = None  # Set for threads only.
     archived_at: int | None = None  # A snowflake.
+    locked: bool = False
     members: set = field(default_factory=set)  # Of a thread or a DM.
     last_message_id: int | None = None
     messages: dict = field(default_factory=dict)
