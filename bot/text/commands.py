@@ -2,8 +2,15 @@
 
 import re
 
-# "!play", "?rank", "$bal", ".help", "m!play", ";;skip"; but not "...and", "$5", "!!!" or "hi!how are you".
-_COMMAND = re.compile(r"(?:[!?$%&;+=/^~,.-]|!!|;;|(?!hi|no|ok|oh|yo)[a-z]{1,2}!)[A-Za-z]+(?![^\s\d_-])")
+_COMMAND = re.compile(
+    r"""
+    # "!play", "?rank", "$bal", ".help", "m!play", ";;skip"; but not "...and", "$5", "^this" or "hi!how are you"
+      (?: [!?$%&;+=/~,.-] | !! | ;; | (?!hi|no|ok|oh|yo|ah)[a-z]{1,2}! ) [A-Za-z]+ (?![^\s\d_-])
+    # Chat hardly ever opens with this mark, so any word will do: "!8ball", "!재생", "！おみくじ"
+    | [!！] \d* [^\W\d_] [\w-]* (?!\S)
+    """,
+    re.VERBOSE,
+)
 
 
 def is_bot_command(text: str) -> bool:
