@@ -1,12 +1,12 @@
 """What the bot needs of Discord, and who can read what."""
 
-from collections.abc import Sequence
-from functools import reduce
-from itertools import combinations, product
+from itertools import product
 from operator import or_
 from typing import NamedTuple
 
 import discord
+
+from bot.gateway.catalogue import words_for
 
 INTENTS = discord.Intents(guilds=True, guild_messages=True, message_content=True)
 PERMISSIONS = discord.Permissions(
@@ -16,9 +16,9 @@ PERMISSIONS = discord.Permissions(
     send_messages_in_threads=True,
     attach_files=True,
 )
-_READING = discord.Permissions(view_channel=True, read_message_history=True).value
-# Beyond this many kinds of role and member, the comparison would hold up the event loop.
-_MOST_READERS_COMPARED = 20_000
+_VIEW = discord.Permissions(view_channel=True).value
+_HISTORY = discord.Permissions(read_message_history=True).value
+_CONNECT = discord.Permissions(connect=True).value
 
 Channel = discord.abc.GuildChannel | discord.Thread
 
@@ -27,14 +27,10 @@ def invite_link(application_id: int) -> str:
     return discord.utils.oauth_url(application_id, permissions=PERMISSIONS)
 
 
-def missing_permissions(granted: discord.Permissions) -> list[str]:
-    if granted.administrator:
-        return []
-    return [
-        name.replace("_", " ").title().replace("Read Messages", "View Channel")
-        for name, is_missing in PERMISSIONS & ~granted
-        if is_missing
-    ]
+def missing_permissions(granted: discord.Permissions, locale: discord.Locale) -> str:
+    """Their names, separated by commas."""
+    missing = discord.Permissions.none() if granted.administrator else PERMISSIONS & ~granted
+    return ", ".join(words_for(locale, f"permissions.{name}") for name, is_missing in missing if is_missing)
 
 
 def may_babble(permissions: discord.Permissions) -> bool:
@@ -50,18 +46,21 @@ def own_permissions(channel: Channel) -> discord.Permissions:
         return discord.Permissions.none()
 
 
+def _rights_to_read(channel: Channel) -> int:
+    is_voice = isinstance(channel, discord.VoiceChannel | discord.StageChannel)
+    return _VIEW | _HISTORY | (_CONNECT if is_voice else 0)
+
+
 def can_read_history(channel: Channel) -> bool:
-    granted = own_permissions(channel)
-    needs_connect = isinstance(channel, discord.VoiceChannel | discord.StageChannel)
-    return granted.value & _READING == _READING and (granted.connect or not needs_connect)
+    return not _rights_to_read(channel) & ~own_permissions(channel).value
 
 
 def can_post(channel: Channel) -> bool:
     granted = own_permissions(channel)
-    may_send = (
-        granted.send_messages_in_threads if isinstance(channel, discord.Thread) else granted.send_messages
-    )
-    return granted.view_channel and may_send
+    if isinstance(channel, discord.Thread):
+        is_open = granted.manage_threads or not channel.locked
+        return granted.view_channel and granted.send_messages_in_threads and is_open
+    return granted.view_channel and granted.send_messages
 
 
 def is_hidden(channel: Channel) -> bool:
@@ -74,11 +73,13 @@ def is_hidden(channel: Channel) -> bool:
 
 
 class _Grant(NamedTuple):
-    """What one role or member contributes to reading each of two channels."""
+    """What a set of roles, or a member's own overwrites, contribute to the rights in two channels."""
 
-    base: int
-    allows: tuple[int, ...]
-    denies: tuple[int, ...]
+    base: int = 0
+    allow_here: int = 0
+    deny_here: int = 0
+    allow_there: int = 0
+    deny_there: int = 0
 
 
 def may_draw_on(here: Channel, source: discord.abc.GuildChannel) -> bool:
@@ -88,38 +89,54 @@ def may_draw_on(here: Channel, source: discord.abc.GuildChannel) -> bool:
         return False
     if getattr(source, "nsfw", False) and not getattr(reader, "nsfw", False):
         return False
+    # Those who can only watch a channel, without its history, still see each reply as it is posted.
+    if _may_lack(reader, _VIEW, source, _VIEW):
+        return False
+    rights = (right for right in (_HISTORY, _CONNECT) if right & _rights_to_read(source))
+    return not any(_may_lack(reader, _rights_to_read(reader), source, right) for right in rights)
+
+
+def _may_lack(here: discord.abc.GuildChannel, held: int, there: discord.abc.GuildChannel, right: int) -> bool:
+    """Whether anyone could have all the rights `held` in one channel, yet lack `right` in the other."""
     guild = here.guild
-    overwrites = [
-        {target.id: rule.pair() for target, rule in channel.overwrites.items()}
-        for channel in (reader, source)
-    ]
+    rules_here, rules_there = _overwrites(here, held), _overwrites(there, right)
 
     def grant(target: int, base: int = 0) -> _Grant:
-        rules = [found.get(target, (discord.Permissions.none(),) * 2) for found in overwrites]
-        allows, denies = (tuple(rule[side].value & _READING for rule in rules) for side in (0, 1))
-        return _Grant(base & _READING, allows, denies)
+        return _Grant(
+            base & (held | right), *rules_here.get(target, (0, 0)), *rules_there.get(target, (0, 0))
+        )
 
-    everyone = grant(guild.id, guild.default_role.permissions.value)
-    ordinary = (
-        role for role in guild.roles[1:] if not role.permissions.administrator and role != guild.self_role
+    # Administrators and the owner can read everything, and nobody else can hold the bot's own role.
+    everyone, own_role = guild.default_role, guild.self_role
+    if everyone.permissions.administrator:
+        return False
+    roles = {
+        grant(role.id, role.permissions.value)
+        for role in guild.roles
+        if role not in (everyone, own_role) and not role.permissions.administrator
+    }
+    # Roles add up bit by bit, so however many there are, their sets come to at most 512 different grants.
+    role_sets = {_Grant(everyone.permissions.value & (held | right))}
+    for role in roles:
+        role_sets |= {_Grant(*map(or_, role, others)) for others in role_sets}
+    named = {target for target in (*rules_here, *rules_there) if guild.get_role(target) is None}
+    members = {_Grant(), *map(grant, named - {guild.me.id, guild.owner_id})}
+    rights = (_rights(grant(guild.id), *holder) for holder in product(role_sets, members))
+    return any(
+        rights_here & held == held and not rights_there & right for rights_here, rights_there in rights
     )
-    roles = {grant(role.id, role.permissions.value | everyone.base) for role in ordinary}
-    named = {target for found in overwrites for target in found if guild.get_role(target) is None}
-    members = {grant(0), *map(grant, named - {guild.me.id, guild.owner_id})}
-    if len(members) * len(roles) ** 3 > 6 * _MOST_READERS_COMPARED:
-        return overwrites[0] == overwrites[1]
-    # If any set of roles is a leak, so is a set of three: one for each right to read here, one to deny there.
-    role_sets = (held for size in range(4) for held in combinations(roles, size))
-    return not any(
-        _reads(0, everyone, held, member) and not _reads(1, everyone, held, member)
-        for held, member in product(role_sets, members)
-    )
 
 
-def _reads(channel: int, everyone: _Grant, roles: Sequence[_Grant], member: _Grant) -> bool:
+def _overwrites(channel: discord.abc.GuildChannel, rights: int) -> dict[int, tuple[int, int]]:
+    """Which of `rights` the channel allows and denies, by the id of the role or member."""
+    pairs = ((target.id, *rule.pair()) for target, rule in channel.overwrites.items())
+    return {target: (allow.value & rights, deny.value & rights) for target, allow, deny in pairs}
+
+
+def _rights(everyone: _Grant, roles: _Grant, member: _Grant) -> tuple[int, int]:
     """Discord's order: server permissions, then overwrites for @everyone, for all roles at once, for the member."""
-    rights = reduce(or_, (role.base for role in roles), everyone.base)
-    for layer in [everyone], roles, [member]:
-        rights &= ~reduce(or_, (grant.denies[channel] for grant in layer), 0)
-        rights |= reduce(or_, (grant.allows[channel] for grant in layer), 0)
-    return rights == _READING
+    here = there = roles.base
+    for layer in everyone, roles, member:
+        here = here & ~layer.deny_here | layer.allow_here
+        there = there & ~layer.deny_there | layer.allow_there
+    return here, there

@@ -24,6 +24,7 @@ T = TypeVar("T")
 _DEFER_AFTER_SECONDS = 0.7
 _SAVE_WAIT_SECONDS = 5
 LONGEST_MESSAGE = 2_000
+_THINKING_ALOUD = "is_thinking_aloud"  # in `Interaction.extras`, while a public deferral awaits its answer
 
 
 async def in_time(interaction: Interaction, work: Awaitable[T], *, ephemeral: bool = True) -> T:
@@ -33,20 +34,24 @@ async def in_time(interaction: Interaction, work: Awaitable[T], *, ephemeral: bo
         await asyncio.wait([task], timeout=_DEFER_AFTER_SECONDS)
         if not task.done() and not interaction.response.is_done():
             await interaction.response.defer(ephemeral=ephemeral, thinking=True)
-            interaction.extras["is_thinking_aloud"] = not ephemeral
+            interaction.extras[_THINKING_ALOUD] = not ephemeral
         return await task
     finally:
         task.cancel()
 
 
 async def send(interaction: Interaction, content: str, *, ephemeral: bool = True, **extras: Any) -> None:
+    content = content[:LONGEST_MESSAGE]
     if not interaction.response.is_done():
         await interaction.response.send_message(content, ephemeral=ephemeral, **extras)
         return
-    if interaction.extras.pop("is_thinking_aloud", False) and ephemeral:
+    if ephemeral and interaction.extras.pop(_THINKING_ALOUD, False):
         # A public deferral would make this answer public too.
-        await interaction.delete_original_response()
+        with suppress(discord.NotFound):  # a moderator was quicker
+            await interaction.delete_original_response()
     await interaction.followup.send(content, ephemeral=ephemeral, **extras)
+    # Only now: had that failed, the deferral would still be there to catch the error message.
+    interaction.extras.pop(_THINKING_ALOUD, None)
 
 
 async def tell(interaction: Interaction, key: str, **values: object) -> None:
@@ -55,16 +60,19 @@ async def tell(interaction: Interaction, key: str, **values: object) -> None:
 
 
 async def tell_when_saved(interaction: Interaction, key: str, **values: object) -> None:
+    await send(interaction, await in_time(interaction, words_when_saved(interaction, key, **values)))
+
+
+async def words_when_saved(interaction: Interaction, key: str, **values: object) -> str:
     """Confirm a change only once it is stored, or say that it is still waiting."""
-    is_saved = await in_time(
-        interaction, interaction.client.services.journal.saved(within=_SAVE_WAIT_SECONDS)
-    )
-    await send(interaction, saved_words(interaction, is_saved, key, values))
-
-
-def saved_words(interaction: Interaction, is_saved: bool, key: str, values: dict[str, object]) -> str:
+    is_saved = await interaction.client.services.journal.saved(within=_SAVE_WAIT_SECONDS)
     note = "" if is_saved else "\n" + words_for(interaction.locale, "errors.unsaved")
     return words_for(interaction.locale, key, **values) + note
+
+
+def as_typed(text: str) -> str:
+    """People's text, with no mark left that Discord would read as styling, even within a link."""
+    return discord.utils.escape_markdown(text, ignore_links=False)
 
 
 def attachment(name: str, content: bytes) -> discord.File:

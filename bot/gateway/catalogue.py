@@ -50,6 +50,5 @@ class Translator(app_commands.Translator):
         locale: discord.Locale,
         context: app_commands.TranslationContextTypes,
     ) -> str | None:
-        if "key" not in string.extras or language(locale) == _FALLBACK:
-            return None
-        return _translation(string.extras["key"], locale)
+        translation = _translation(string.extras.get("key", ""), locale)
+        return None if translation == string.message else translation

@@ -3,6 +3,7 @@
 import aiohttp
 import discord
 
+from bot.errors import BabbleError
 from bot.gateway import access
 from bot.services.health import Finding
 from bot.settings import Settings
@@ -20,9 +21,12 @@ NETWORK_ERRORS = (aiohttp.ClientError, discord.HTTPException, discord.GatewayNot
 
 
 def token_of(settings: Settings) -> str:
-    """Empty if it could not even be sent."""
     token = settings.token.removeprefix("Bot ")
-    return token if token.isascii() and token.isprintable() else ""
+    if not token:
+        raise BabbleError(NO_TOKEN)
+    if not (token.isascii() and token.isprintable()):  # it could not even be sent
+        raise BabbleError(BAD_TOKEN)
+    return token
 
 
 def has_content_intent(application: discord.AppInfo) -> bool:
@@ -30,34 +34,40 @@ def has_content_intent(application: discord.AppInfo) -> bool:
 
 
 async def check_discord(settings: Settings) -> list[Finding]:
-    if not token_of(settings):
-        return [Finding("Token", False, BAD_TOKEN if settings.token else NO_TOKEN)]
     async with discord.Client(intents=access.INTENTS) as client:
         try:
             await client.login(token_of(settings))
             application = await client.application_info()
-            guilds = [guild async for guild in client.fetch_guilds(limit=None, with_counts=False)]
-            granted = [await _permissions_in(client, guild.id) for guild in guilds[:_MOST_SERVERS]]
+            guilds = [
+                guild async for guild in client.fetch_guilds(limit=_MOST_SERVERS + 1, with_counts=False)
+            ]
+        except BabbleError as error:
+            return [Finding("Token", False, str(error))]
         except discord.LoginFailure:
             return [Finding("Token", False, BAD_TOKEN)]
         except NETWORK_ERRORS as error:
             return [Finding("Token", False, UNREACHABLE.format(error=error))]
-    has_intent = has_content_intent(application)
-    findings = [
-        Finding("Token", True, f"accepted for {client.user}"),
-        Finding("Intents", has_intent, "Message Content is on" if has_intent else NO_INTENT),
-    ]
-    for guild, permissions in zip(guilds, granted, strict=False):
-        missing = ", ".join(access.missing_permissions(permissions))
-        detail = f"give the bot's role {missing}" if missing else "has all that it needs"
-        findings.append(Finding(f"Permissions in {guild.name}", not missing, detail))
-    if len(guilds) > _MOST_SERVERS:
-        findings.append(
-            Finding("Permissions", True, f"checked in {_MOST_SERVERS} of {len(guilds):,} servers")
-        )
+        has_intent = has_content_intent(application)
+        findings = [
+            Finding("Token", True, f"accepted for {client.user}"),
+            Finding("Intents", has_intent, "Message Content is on" if has_intent else NO_INTENT),
+            *[await _check_permissions(client, guild) for guild in guilds[:_MOST_SERVERS]],
+        ]
+    if not guilds:
+        findings.append(Finding("Permissions", True, "in no server yet; open the invite link"))
+    elif len(guilds) > _MOST_SERVERS:
+        findings.append(Finding("Permissions", True, f"checked in the first {_MOST_SERVERS} servers only"))
     return [*findings, Finding("Invite link", True, access.invite_link(application.id))]
 
 
-async def _permissions_in(client: discord.Client, guild_id: int) -> discord.Permissions:
-    guild = await client.fetch_guild(guild_id, with_counts=False)
-    return (await guild.fetch_member(client.user.id if client.user else 0)).guild_permissions
+async def _check_permissions(client: discord.Client, listed: discord.Guild) -> Finding:
+    subject = f"Permissions in {listed.name}"
+    try:
+        guild = await client.fetch_guild(listed.id, with_counts=False)  # the list has no roles
+        member = await guild.fetch_member(client.user.id if client.user else 0)
+    except NETWORK_ERRORS as error:
+        return Finding(subject, False, UNREACHABLE.format(error=error))
+    missing = access.missing_permissions(member.guild_permissions, discord.Locale.american_english)
+    return Finding(
+        subject, not missing, f"give the bot's role {missing}" if missing else "has all that it needs"
+    )

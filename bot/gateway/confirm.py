@@ -1,12 +1,12 @@
 """Asks before anything is erased."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import discord
 
-from bot.errors import Refusal
-from bot.gateway.answers import Interaction, report, saved_words, send
+from bot.gateway.answers import Interaction, report, send, words_when_saved
 from bot.gateway.catalogue import words_for
 
 _CONFIRM_SECONDS = 120
@@ -43,15 +43,15 @@ async def erase_if_confirmed(
     question = _Question(interaction)
     await send(interaction, words_for(interaction.locale, key, **values), view=question)
     if await question.wait():
-        await interaction.edit_original_response(
-            content=words_for(interaction.locale, "buttons.cancelled"), view=None
-        )
+        with suppress(discord.NotFound):  # the question was dismissed
+            await interaction.edit_original_response(
+                content=words_for(interaction.locale, "buttons.cancelled"), view=None
+            )
     if click := question.confirmation:
         try:
             erase(click)
-        except Refusal as refusal:
-            return await report(click, refusal)
-        is_saved = await click.client.services.journal.saved(within=1.5)
-        await click.response.edit_message(
-            content=saved_words(click, is_saved, f"{key}_done", values), view=None
-        )
+            await click.response.defer()  # a large erasure can take longer to store than Discord waits
+            done = await words_when_saved(click, f"{key}_done", **values)
+            await click.edit_original_response(content=done, view=None)
+        except Exception as error:
+            await report(click, error)

@@ -20,11 +20,8 @@ _BAD_TOKEN_CLOSE = 4004
 
 
 async def serve(settings: Settings) -> None:
-    if not (token := checkup.token_of(settings)):
-        raise BabbleError(checkup.BAD_TOKEN if settings.token else checkup.NO_TOKEN)
-    loop, stopping = asyncio.get_running_loop(), asyncio.Event()
-    for number in stop_signals():  # `loop.add_signal_handler` is missing on Windows
-        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stopping.set))
+    token = checkup.token_of(settings)
+    stopping = _stop_request()
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
 
     async with AsyncExitStack() as stack:
@@ -44,9 +41,28 @@ async def serve(settings: Settings) -> None:
     log.info("Stopped.")
 
 
+def _stop_request() -> asyncio.Event:
+    """Set by Ctrl-C or SIGTERM. More of them are ignored, so that none cuts the last save short."""
+    loop, stopping = asyncio.get_running_loop(), asyncio.Event()
+
+    def on_signal(*_: object) -> None:
+        for number in stop_signals():
+            signal.signal(number, signal.SIG_IGN)
+        if not loop.is_closed():
+            loop.call_soon_threadsafe(stopping.set)
+
+    for number in stop_signals():  # `loop.add_signal_handler` is missing on Windows
+        signal.signal(number, on_signal)
+    return stopping
+
+
 async def _connect(client: BabbleClient, token: str) -> None:
     try:
-        await client.start(token)
+        await client.login(token)
+        # The gateway would refuse too, but a restart loop would use up the day's connections, and the token.
+        if client.application and not checkup.has_content_intent(client.application):
+            raise BabbleError(checkup.NO_INTENT)
+        await client.connect()
     except discord.LoginFailure:
         raise BabbleError(checkup.BAD_TOKEN) from None
     except discord.PrivilegedIntentsRequired:

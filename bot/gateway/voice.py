@@ -4,6 +4,8 @@ import asyncio
 import math
 import random
 import re
+from collections import deque
+from contextlib import suppress
 from time import perf_counter
 from typing import TYPE_CHECKING, Any, Self, cast
 
@@ -19,6 +21,7 @@ from bot.ngram.options import LENGTHS, STYLES, Length, Options, Style
 from bot.services.babbler import Request
 from bot.services.learner import storable
 from bot.store.changes import SavePrompt
+from bot.store.database import StoreError
 from bot.store.records import Place
 from bot.text.commands import is_bot_command
 
@@ -28,12 +31,14 @@ if TYPE_CHECKING:
 # Shared by chimes, mentions and buttons, in each channel with its threads.
 COOLDOWN_REPLIES = 3
 COOLDOWN_SECONDS = 15
+_PROMPT_WAIT_SECONDS = 1.5
 
 
 class Voice:
     def __init__(self, client: "BabbleClient") -> None:
         self._client, self._services = client, client.services
         self._cooldowns: dict[int, app_commands.Cooldown] = {}
+        self._answered: deque[int] = deque(maxlen=200)  # message ids, since Discord can repeat an event
 
     def allowed_place(self, interaction: Interaction, *members: int) -> Place:
         """Where a member asks to hear the channel, or those members, if they may."""
@@ -54,18 +59,29 @@ class Voice:
         )
         return cooldown.update_rate_limit() or 0
 
+    def sources(self, guild: discord.Guild, place: Place) -> list[discord.abc.GuildChannel]:
+        """The channels that an admin shared with this one, less those that were deleted since."""
+        ids = self._services.guilds[guild.id].shares.get(place.channel, ())
+        return list(filter(None, map(guild.get_channel, ids)))
+
     async def _compose(self, channel: access.Channel, place: Place, request: Request) -> str:
         started = perf_counter()
-        sources = map(
-            channel.guild.get_channel, self._services.guilds[place.guild].shares.get(place.channel, ())
-        )
         # Judged at every reply, since permissions change.
-        shared = [source.id for source in sources if source and access.may_draw_on(channel, source)]
+        sources = self.sources(channel.guild, place)
+        shared = [source.id for source in sources if access.may_draw_on(channel, source)]
         for model in place.channel, *shared:
             await self._client.fetcher.before_reply(model)
         reply = await self._services.babbler.babble(place, request, shared)
         self._client.on_replied(perf_counter() - started)
         return reply.text
+
+    async def _stored_prompt(self, prompt_id: int) -> str:
+        """Empty once it has expired or been erased, and also while the store cannot vouch for it."""
+        journal = self._services.journal
+        if await journal.saved(within=_PROMPT_WAIT_SECONDS) or not journal.unsaved_erasures:
+            with suppress(StoreError):
+                return await asyncio.to_thread(self._services.store.prompt, prompt_id)
+        return ""
 
     async def answer(self, interaction: Interaction, request: Request, prompt_id: int | None = None) -> None:
         """Answer `/babble`, or with `prompt_id` its button."""
@@ -76,9 +92,7 @@ class Voice:
         is_learning = self._client.is_learning(channel, place)
 
         async def compose() -> str:
-            prompt = (
-                await asyncio.to_thread(services.store.prompt, prompt_id) if prompt_id else request.prompt
-            )
+            prompt = await self._stored_prompt(prompt_id) if prompt_id else request.prompt
             return await self._compose(
                 channel, place, request._replace(prompt=prompt, locale=language(interaction.locale))
             )
@@ -106,8 +120,11 @@ class Voice:
             return
         if is_bot_command(message.content) or not isinstance(message.author, discord.Member):
             return
-        if not access.may_babble(channel.permissions_for(message.author)) or self._wait_seconds(place):
+        if not access.may_babble(channel.permissions_for(message.author)):
             return
+        if message.id in self._answered or self._wait_seconds(place):
+            return
+        self._answered.append(message.id)
         prompt = message.content
         for mention in own_mentions(guild):
             prompt = prompt.replace(mention, " ")

@@ -27,6 +27,9 @@ class Babbler:
         self._library, self._guilds = library, guilds
         # One thread: more would only fight over the interpreter, and speakers need no lock.
         self._thread = ThreadPoolExecutor(1, "reply")
+        # Indexing a talkative member takes a while, so it has a thread of its own. Only one, since a
+        # channel keeps just the last voice: two at once could each be handed the other's.
+        self._voice_thread = ThreadPoolExecutor(1, "voice")
 
     async def babble(self, place: Place, request: Request, shared: Sequence[int] = ()) -> Reply:
         """`shared` names the other channels that this one may draw on just now."""
@@ -54,16 +57,17 @@ class Babbler:
                 may_borrow=not request.like,
             )
 
-        voice = None
-        if (
-            request.like
-        ):  # indexing a talkative member takes a while, so not in the thread that all replies share
-            voice = await asyncio.to_thread(lambda: opened[0].voices.of(current(), str(request.like)))
-            if len(voice) < FEWEST_TO_IMITATE:
-                raise Refusal("like.too_little")
-        result = await asyncio.get_running_loop().run_in_executor(self._thread, reply, voice)
+        def imitated() -> Model:
+            return opened[0].voices.of(current(), str(request.like))
+
+        loop = asyncio.get_running_loop()
+        voice = await loop.run_in_executor(self._voice_thread, imitated) if request.like else None
+        if voice is not None and len(voice) < FEWEST_TO_IMITATE:
+            raise Refusal("like.too_little")
+        result = await loop.run_in_executor(self._thread, reply, voice)
         library.reweigh(opened[0])
         return result
 
     def close(self) -> None:
-        self._thread.shutdown(wait=False)
+        for thread in self._thread, self._voice_thread:
+            thread.shutdown(wait=False)

@@ -57,12 +57,11 @@ class Guilds:
         members: frozenset[int] = getattr(self[guild], roll)
         self.change(guild, **{roll: members | {member} if is_on else members - {member}})
 
-    def share(self, guild: int, channel: int, source: int, enabled: bool) -> None:
-        shares = self[guild].shares
-        sources = [other for other in shares.get(channel, ()) if other != source] + [source] * enabled
+    def share(self, guild: int, channel: int, sources: list[int]) -> None:
+        """Set all the channels that `channel` draws on."""
         if len(sources) > MOST_SHARES:
             raise Refusal("share.too_many", most=MOST_SHARES)
-        self.change(guild, shares=shares | {channel: sources})
+        self.change(guild, shares=self[guild].shares | {channel: sources})
 
     def block(self, guild: int, pasted: str) -> int:
         """Add a pasted list, and return how many entries it had."""

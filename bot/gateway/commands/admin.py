@@ -113,12 +113,15 @@ async def chime(interaction: Interaction, percent: app_commands.Range[float, 0.0
 @group.command(description=described("admin_share"))
 @app_commands.describe(channel=described("admin_share_channel"), enabled=described("admin_share_enabled"))
 async def share(interaction: Interaction, channel: ModelChannel, enabled: bool = True) -> None:
-    place = _managed_place(interaction)
+    place, here = _managed_place(interaction), cast(access.Channel, interaction.channel)
     if channel.id == place.channel:
         raise Refusal("share.itself")
-    if enabled and not access.may_draw_on(cast(access.Channel, interaction.channel), channel):
+    if enabled and not access.may_draw_on(here, channel):
         raise Refusal("share.unsafe", channel=channel.mention)
-    interaction.client.services.guilds.share(place.guild, place.channel, channel.id, enabled)
+    others = [
+        source.id for source in interaction.client.voice.sources(here.guild, place) if source != channel
+    ]
+    interaction.client.services.guilds.share(place.guild, place.channel, others + [channel.id] * enabled)
     await answers.tell_when_saved(interaction, f"share.{_on_off(enabled)}", channel=channel.mention)
 
 

@@ -55,16 +55,16 @@ async def phrases(
     async def study() -> Study:
         await client.fetcher.before_reply(place.channel)
         names = {str(person.id): person.display_name for person in people}
-        plain_title = title(list(names.values()), f"#{client.get_channel(place.channel) or ''}")
+        plain_title = title(
+            list(names.values()), f"#{client.get_channel(place.channel) or interaction.channel}"
+        )
         return await services.phrasebook.study(place, names, plain_title)
 
     found, chart = await answers.in_time(interaction, study(), ephemeral=False)
     lines = [
-        f"- {f'<@{author}>: ' if versus else ''}{discord.utils.escape_markdown(text)} ({count:,})"
+        f"- {f'<@{author}>: ' if versus else ''}{answers.as_typed(text)} ({count:,})"
         for text, count, author in found
     ]
     heading = title([person.mention for person in people], f"<#{place.channel}>")
     files = [answers.attachment("phrases.png", chart)] if interaction.app_permissions.attach_files else []
-    await answers.send(
-        interaction, "\n".join([heading, *lines])[: answers.LONGEST_MESSAGE], ephemeral=False, files=files
-    )
+    await answers.send(interaction, "\n".join([heading, *lines]), ephemeral=False, files=files)

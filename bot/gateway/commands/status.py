@@ -1,5 +1,6 @@
 """`/babble-admin status`."""
 
+from collections.abc import Callable, Sequence
 from typing import cast
 
 import discord
@@ -10,15 +11,12 @@ from bot.gateway.catalogue import words_for
 from bot.gateway.commands.history import history_progress
 from bot.store.records import Place
 
-_LONGEST_LIST = 500  # characters; a longer one is attached
+_LONGEST_LIST = 400  # characters; a longer one is attached
 
 
 async def show_status(interaction: Interaction, place: Place) -> None:
-    client, services, channel = (
-        interaction.client,
-        interaction.client.services,
-        cast(access.Channel, interaction.channel),
-    )
+    client, services = interaction.client, interaction.client.services
+    channel = cast(access.Channel, interaction.channel)
     settings = services.guilds[place.guild]
     files = []
 
@@ -28,21 +26,24 @@ async def show_status(interaction: Interaction, place: Place) -> None:
     def on_off(enabled: bool) -> str:
         return words("on" if enabled else "off")
 
-    def listed(name: str, shown: list[str], plain: list[str]) -> str:
-        if len(text := ", ".join(shown)) <= _LONGEST_LIST:
+    def listed(name: str, entries: Sequence[str], show: Callable[[str], str]) -> str:
+        # Each entry takes at least a character, so any beyond these cannot change the outcome.
+        if len(text := ", ".join(map(show, entries[:_LONGEST_LIST]))) <= _LONGEST_LIST:
             return text or words("none")
-        files.append(answers.attachment(f"{name}.txt", "\n".join(plain).encode()))
-        return words("attached", count=len(shown))
+        # With commas, since Discord turns the line breaks of a pasted option into spaces.
+        files.append(answers.attachment(f"{name}.txt", ",\n".join(entries).encode()))
+        return words("attached", count=len(entries))
 
-    def shared(source_id: int) -> str:
-        source = channel.guild.get_channel(source_id)
-        mention = f"<#{source_id}>"
-        return mention if source and access.may_draw_on(channel, source) else words("paused", channel=mention)
+    def shared(source: discord.abc.GuildChannel) -> str:
+        is_live = access.may_draw_on(channel, source)
+        return source.mention if is_live else words("paused", channel=source.mention)
 
     counts = await answers.in_time(interaction, services.library.counts(place.guild, place.channel))
     server_switches = settings.learning.get(place.guild, [(0, True)])
     is_reading, read = history_progress(services.learner, place)
-    blocked, ignored = list(settings.blocked), list(map(str, sorted(settings.ignored)))
+    ignored = list(map(str, sorted(settings.ignored)))
+    sources = client.voice.sources(channel.guild, place)
+    missing = access.missing_permissions(interaction.app_permissions, interaction.locale)
     lines = [
         words("learned", channel=f"<#{place.channel}>", learned=counts.learned, pretrained=counts.pretrained),
         words(
@@ -55,18 +56,15 @@ async def show_status(interaction: Interaction, place: Place) -> None:
         ),
         words("chime", percent=f"{settings.chime_percent.get(place.channel, 0):g}"),
         words("history_running" if is_reading else "history_done" if read else "history_never", count=read),
-        words(
-            "shares", channels=", ".join(map(shared, settings.shares.get(place.channel, ()))) or words("none")
-        ),
-        words("ignored", members=listed("ignored", [f"<@{member}>" for member in ignored], ignored)),
-        words("blocked", words=listed("blocked", list(map(discord.utils.escape_markdown, blocked)), blocked)),
-        words(
-            "missing",
-            permissions=", ".join(access.missing_permissions(interaction.app_permissions)) or words("none"),
-        ),
+        words("shares", channels=", ".join(map(shared, sources)) or words("none")),
+        words("ignored", members=listed("ignored", ignored, "<@{}>".format)),
+        words("blocked", words=listed("blocked", settings.blocked, answers.as_typed)),
+        words("missing", permissions=missing or words("none")),
     ]
     if access.is_hidden(channel) and place.channel not in settings.learning:
         lines.append(words("hidden"))
+    if services.journal.problem:
+        lines.append(words("unsaved"))
     if counts.has_bad_file:
         lines.append(words("bad_file", name=f"{place.channel}.babble"))
     await answers.send(interaction, "\n".join(lines), files=files)
