@@ -1,0 +1,205 @@
+"""The bot as its host sees it: what it asks of Discord, its log, stopping it, and `babble doctor`."""
+
+import asyncio
+import os
+import re
+from pathlib import Path
+
+import pytest
+from discord import Intents
+from msgspec.structs import replace
+
+from bot.gateway import checkup
+from bot.services.health import check_installation
+from tests.gateway.scene import pretrain
+from tests.loopback import BOT_DEFAULT, BotProcess, bits, pointed_at
+from tests.loopback.process import ROOT
+
+CORPORA = Path(os.environ.get("BABBLE_CORPORA") or ROOT.parent / "shared" / "corpora").absolute()
+
+
+async def test_the_bot_asks_for_three_intents_and_registers_its_commands_for_servers_only(scene):
+    (session,) = scene.discord.gateway.identifies
+    commands = scene.discord.commands
+
+    assert session.intents == Intents(guilds=True, guild_messages=True, message_content=True)
+    assert {name: [each["name"] for each in command["options"]] for name, command in commands.items()} == {
+        "babble": ["prompt", "like", "style", "length"],
+        "phrases": ["member", "versus"],
+        "privacy": ["info", "forget", "optout", "optin", "export", "imitation"],
+        "babble-admin": [
+            *("history", "learning", "replies", "forget", "ignore"),
+            *("block", "unblock", "chime", "share", "status"),
+        ],
+    }
+    assert all(each["contexts"] == each["integration_types"] == [0] for each in commands.values())
+    assert int(commands["babble-admin"]["default_member_permissions"]) == bits("manage_guild")
+
+
+async def test_the_manual_names_every_command_and_option(scene):
+    manual = (ROOT / "docs" / "discord.md").read_text("utf-8")
+
+    for name, command in scene.discord.commands.items():
+        subcommands = [each for each in command["options"] if each["type"] == 1]
+        for path, spec in [(f"{name} {each['name']}", each) for each in subcommands] or [(name, command)]:
+            options = "".join(rf" \[?{option['name']}[:\]]" for option in spec["options"])
+            assert re.search(f"`/{path}{options}`", manual), path
+
+
+async def test_either_signal_saves_and_exits_cleanly_and_the_fullest_log_holds_no_text_or_token(
+    stage, tmp_path
+):
+    discord = stage.discord
+    async with BotProcess(discord, tmp_path, env={"BABBLE_LOG_LEVEL": "DEBUG"}) as process:
+        await process.logged("Ready as")
+        discord.fail_next("POST /interactions", 400)
+        await stage.babble("walrus")
+        discord.say(stage.general, stage.member, f"{discord.bot.mention} walrus")
+        discord.say(stage.general, stage.member, "the walrus wants dumplings")
+        await discord.delivered()
+        assert await process.terminate() == 0
+        log = process.log
+        discord.overwrite(stage.general, discord.bot, deny="read_message_history")  # so no catch-up can help
+
+        await process.start()
+        await process.logged("Ready as")
+        assert "dumplings" in (await stage.babble("dumplings")).content
+        impatient = asyncio.create_task(process.interrupt())
+        await process.logged("Stopping")
+        assert await process.interrupt() == await impatient == 0
+
+    assert "/babble failed" in log
+    assert "Stopped." in log
+    assert "Stopped." in process.log
+    assert "Traceback" not in process.log
+    for folder in "data", "models":
+        assert str(tmp_path / folder) in log
+    for secret in "walrus", "dumplings", discord.token, "interaction-token":
+        assert secret not in log + process.log
+
+
+@pytest.mark.parametrize(
+    ("token", "has_intent", "remedy"),
+    [(None, True, checkup.NO_TOKEN), ("wrong", True, checkup.BAD_TOKEN), ("right", False, checkup.NO_INTENT)],
+    ids=["no token", "refused token", "missing intent"],
+)
+async def test_a_bot_that_cannot_start_names_the_fix_without_using_up_a_connection(
+    discord, tmp_path, token, has_intent, remedy
+):
+    discord.token, discord.content_intent = "right", has_intent
+
+    async with BotProcess(discord, tmp_path, env={"DISCORD_TOKEN": token}) as process:
+        assert await process.wait() == 1
+
+    assert remedy in process.log
+    assert "Traceback" not in process.log
+    assert not discord.gateway.identifies
+
+
+@pytest.mark.parametrize(
+    ("code", "remedy"), [(4004, checkup.BAD_TOKEN), (4014, checkup.NO_INTENT)], ids=["token", "intent"]
+)
+async def test_losing_the_token_or_the_intent_while_running_names_the_fix(stage, tmp_path, code, remedy):
+    async with BotProcess(stage.discord, tmp_path) as process:
+        await process.logged("Ready as")
+        stage.discord.drop_session(code=code)
+        assert await process.wait() == 1
+
+    assert remedy in process.log
+    assert "Traceback" not in process.log
+    assert len(stage.discord.gateway.identifies) == 1
+
+
+async def test_doctor_passes_a_sound_installation_and_prints_the_invite_link(stage, tmp_path):
+    path = pretrain(stage.settings, stage.general, ["a line"])
+
+    async with BotProcess(stage.discord, tmp_path, "doctor") as process:
+        assert await process.wait() == 0
+
+    for subject in "MeCab", "Store", "Token", "Intents", "Permissions", path.name:
+        assert subject in process.log
+    assert (
+        f"client_id={stage.discord.bot.id}&scope=bot+applications.commands&permissions={BOT_DEFAULT}"
+        in process.log
+    )
+    assert stage.discord.token not in process.log
+    assert not stage.discord.gateway.identifies
+    assert not stage.settings.data.exists()
+
+
+async def problems(discord, settings, token):
+    with pointed_at(discord.port):
+        findings = await checkup.check_discord(replace(settings, token=token))
+    return {finding.subject: finding.detail for finding in findings if not finding.is_fine}
+
+
+@pytest.mark.parametrize(
+    ("token", "remedy"),
+    [("", checkup.NO_TOKEN), ("wrong", checkup.BAD_TOKEN), ("トークン", checkup.BAD_TOKEN)],
+    ids=["none", "refused", "unsendable"],
+)
+async def test_doctor_names_the_fix_for_a_token(discord, settings, token, remedy):
+    assert await problems(discord, settings, token) == {"Token": remedy}
+
+
+async def test_doctor_names_a_missing_intent_and_permission_even_if_one_server_cannot_be_asked(
+    discord, settings
+):
+    discord.content_intent = False
+    failing = discord.add_server("failing")
+    discord.fail_next(f"GET /guilds/{failing.id}", 404)
+    discord.add_server("strict", everyone=0, bot_permissions=BOT_DEFAULT & ~bits("attach_files"))
+    discord.add_server("trusting", everyone=0, bot_permissions="administrator")
+
+    found = await problems(discord, settings, f"Bot {discord.token}")
+
+    assert found.keys() == {"Intents", "Permissions in failing", "Permissions in strict"}
+    assert found["Permissions in strict"] == "give the bot's role Attach Files"
+
+
+async def test_doctor_names_a_damaged_model_and_a_damaged_store(stage):
+    path = pretrain(stage.settings, stage.general, ["a line"])
+    stage.settings.data.mkdir()
+    for file in path, stage.settings.sqlite_file:
+        file.write_bytes(b"damaged" * 100)
+
+    found = {each.subject: each.detail for each in check_installation(stage.settings) if not each.is_fine}
+
+    assert found.keys() == {"Model", "Store"}
+    assert path.name in found["Model"]
+
+
+@pytest.mark.skipif(not CORPORA.is_dir(), reason="BABBLE_CORPORA does not name the folder of corpora")
+async def test_four_corpora_answer_in_their_own_voices_and_a_new_word_outlives_a_restart(stage, tmp_path):
+    discord = stage.discord
+    voices = {
+        "chat-en.jsonl.gz": ("computer", "[a-z]"),
+        "chat-ja.jsonl.gz": ("ラーメン", "[ぁ-ん]"),
+        "chat-ko.jsonl.gz": ("영화", "[가-힣]"),
+        "neko.txt": ("迷亭", "[ぁ-ん]"),
+    }
+    channels = {name: discord.add_channel(stage.server) for name in voices}
+
+    async def train(name):
+        async with BotProcess(
+            discord, tmp_path, "train", CORPORA / name, "--channel", channels[name].id
+        ) as trainer:
+            return await trainer.wait(within=300)
+
+    assert await asyncio.gather(*map(train, voices)) == [0] * 4
+    async with BotProcess(discord, tmp_path) as process:
+        await process.logged("Ready as")
+        for name, (word, script) in voices.items():
+            assert word in await stage.heard(word, channel=channels[name], times=1)
+            assert re.search(script, await stage.heard(channel=channels[name]))
+            assert ("迷亭" in await stage.heard("迷亭", channel=channels[name], times=1)) == (
+                name == "neko.txt"
+            )
+            discord.say(channels[name], stage.member, "we should order zorblings tonight")
+            assert "zorblings" in await stage.heard("zorblings", channel=channels[name], times=1)
+        assert await process.terminate() == 0
+
+        await process.start()
+        await process.logged("Ready as")
+        for channel in channels.values():
+            assert "zorblings" in await stage.heard("zorblings", channel=channel, times=1)

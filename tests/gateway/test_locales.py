@@ -1,0 +1,101 @@
+"""The catalogues, and the language in which the bot speaks for itself."""
+
+import ast
+import re
+from pathlib import Path
+from string import Formatter
+
+import pytest
+from discord import Locale
+
+import bot
+from bot.gateway import access
+from bot.gateway.catalogue import catalogues, words_for
+
+ENGLISH = catalogues()["en"]
+SECTIONS = {key.partition(".")[0] for key in ENGLISH}
+
+
+def placeholders(text):
+    return {(name, form) for _, name, form, _ in Formatter().parse(text) if name is not None}
+
+
+@pytest.mark.parametrize("name", catalogues())
+def test_a_catalogue_has_every_entry_with_its_placeholders_and_fits_discords_limits(name):
+    catalogue = catalogues()[name]
+
+    assert name in {part for locale in Locale for part in (locale.value, locale.value.partition("-")[0])}
+    assert catalogue.keys() == ENGLISH.keys()
+    for key, text in catalogue.items():
+        assert placeholders(text) == placeholders(ENGLISH[key]), key
+        assert set(re.findall("`.+?`", text)) == set(re.findall("`.+?`", ENGLISH[key])), key
+        assert 0 < len(text) <= {"commands": 100, "buttons": 80}.get(key.partition(".")[0], 1_000), key
+
+
+def keys_in(source):
+    """A pattern for each string that looks like a key, in which an f-string's fields match any word."""
+    for node in ast.walk(ast.parse(source.read_text("utf-8"))):
+        if isinstance(node, ast.JoinedStr):
+            text = "".join(part.value if isinstance(part, ast.Constant) else "*" for part in node.values)
+        elif isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("described", "words"):
+            section = "commands" if node.func.id == "described" else "status"
+            names = [each.value for each in ast.walk(node.args[0]) if isinstance(each, ast.Constant)]
+            yield from (rf"{section}\.{name}" for name in names if source.parent.name == "commands")
+            continue
+        else:
+            text = node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else ""
+        section, _, name = text.partition(".")
+        is_file = name in ("png", "sqlite3", "txt", "jsonl")
+        if section in SECTIONS and re.fullmatch(r"[\w*]+", name) and not is_file:
+            yield re.escape(text).replace(r"\*", r"\w+")
+
+
+def test_every_key_that_the_code_uses_exists():
+    package = Path(bot.__file__).parent
+    sources = [*package.glob("gateway/**/*.py"), *package.glob("services/*.py")]
+    used = {pattern for source in sources for pattern in keys_in(source)}
+    used |= {rf"permissions\.{name}" for name, is_needed in access.PERMISSIONS if is_needed}
+
+    assert len(used) > 80
+    assert [pattern for pattern in used if not any(re.fullmatch(pattern, key) for key in ENGLISH)] == []
+
+
+def test_a_regional_file_comes_before_its_language_and_english_fills_any_gap(monkeypatch):
+    monkeypatch.setitem(catalogues(), "es", {"buttons.again": "Otra vez", "buttons.cancel": "Cancelar"})
+    monkeypatch.setitem(catalogues(), "es-419", {"buttons.again": "De nuevo"})
+
+    labels = [words_for(Locale("es-419"), f"buttons.{name}") for name in ("again", "cancel", "confirm")]
+
+    assert labels == ["De nuevo", "Cancelar", "Confirm"]
+
+
+async def test_every_command_and_option_is_described_in_japanese_and_korean(scene):
+    def everything(entries):
+        for entry in entries:
+            yield entry
+            yield from everything(entry.get("options", ()))
+
+    for entry in everything(scene.discord.commands.values()):
+        assert {"ja", "ko"} <= entry["description_localizations"].keys(), entry["name"]
+        assert not entry.get("name_localizations")
+
+
+async def test_the_bot_speaks_in_the_members_locale(scene):
+    for locale, name in ("ja", "ja"), ("ko", "ko"), ("en-GB", "en"), ("a-new-one", "en"):
+        words = catalogues()[name]
+        assert list((await scene.babble(locale=locale)).buttons) == [words["buttons.again"]]
+        assert (await scene.run("babble-admin status", locale=locale)).content == words["errors.not_admin"]
+        status = await scene.admin("status", locale=locale, app_permissions=0)
+        assert words["permissions.attach_files"] in status.content
+        question = await scene.run("privacy forget", locale=locale)
+        done = await scene.click(question, words["buttons.confirm"], locale=locale)
+        assert done.content == words["privacy.forget_done"]
+
+
+async def test_where_discord_gives_no_members_locale_the_servers_is_used(scene):
+    general = scene.discord.add_server(locale="ko").channel("general")
+    await scene.discord.posts.until(catalogues()["ko"]["privacy.notice"])
+
+    (post,) = await scene.posts_after(scene.discord.say(general, scene.member, scene.discord.bot.mention))
+
+    assert re.search("[가-힣]", post.content)

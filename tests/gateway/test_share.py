@@ -1,0 +1,170 @@
+"""One channel drawing on another."""
+
+from itertools import combinations
+
+import discord as library
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bot.gateway import access
+from bot.services.guilds import MOST_SHARES
+from tests.gateway.scene import english
+from tests.loopback import Discord, bits, payloads
+
+
+async def test_a_share_goes_one_way_and_no_further_until_it_is_ended(scene):
+    third = scene.discord.add_channel(scene.server)
+    await scene.say("the walrus lives here")
+    await scene.say("the quokka lives there", channel=scene.other)
+    await scene.say("the axolotl lives beyond", channel=third)
+    await scene.admin("share", channel=scene.other)
+    await scene.admin("share", scene.other, channel=third)
+
+    assert "quokka" in (await scene.babble("quokka")).content
+    assert "axolotl" not in await scene.heard("axolotl")
+    assert "walrus" not in await scene.heard("walrus", channel=scene.other)
+
+    await scene.admin("share", channel=scene.other, enabled=False)
+    assert "quokka" not in await scene.heard("quokka")
+
+
+async def test_a_share_pauses_while_someone_here_cannot_read_the_source(scene):
+    await scene.say("the quokka lives there", channel=scene.other)
+    await scene.admin("share", channel=scene.other)
+
+    scene.discord.overwrite(scene.other, scene.second, deny="view_channel")
+    assert "quokka" not in await scene.heard("quokka")
+    assert english("status.paused", channel=f"<#{scene.other.id}>") in (await scene.admin("status")).content
+
+    scene.discord.overwrite(scene.other, scene.second)
+    assert "quokka" in (await scene.babble("quokka")).content
+
+
+async def test_unsafe_shares_are_refused(scene):
+    discord, server = scene.discord, scene.server
+    adult, staff = discord.add_channel(server, nsfw=True), discord.add_channel(server, hidden=True)
+    discord.overwrite(staff, discord.bot, allow="view_channel")
+    unseen = discord.add_channel(server)
+    discord.overwrite(unseen, discord.bot, deny="view_channel")
+
+    for source in adult, staff, unseen:
+        refusal = english("share.unsafe", channel=f"<#{source.id}>")
+        assert (await scene.admin("share", channel=source)).content == refusal
+    assert (await scene.admin("share", channel=scene.general)).content == english("share.itself")
+    for here in adult, staff, discord.add_thread(adult):
+        answer = await scene.admin("share", here, channel=scene.other)
+        assert answer.content == english("share.on", channel=f"<#{scene.other.id}>")
+
+
+async def test_a_deleted_source_gives_up_its_place_among_the_few_allowed(scene):
+    sources = [scene.discord.add_channel(scene.server) for _ in range(MOST_SHARES)]
+    for source in sources:
+        await scene.admin("share", channel=source)
+    too_many = english("share.too_many", most=MOST_SHARES)
+    assert (await scene.admin("share", channel=scene.other)).content == too_many
+
+    scene.discord.delete_channel(sources[0])
+
+    assert str(sources[0].id) not in (await scene.admin("status")).content
+    assert (await scene.admin("share", channel=scene.other)).content != too_many
+
+
+VIEW, HISTORY, CONNECT = map(bits, ("view_channel", "read_message_history", "connect"))
+
+
+class Layout:
+    """A server with two channels, which the bot can both see."""
+
+    def __init__(self, kinds=("text", "text"), everyone=VIEW | HISTORY | CONNECT):
+        self.discord = Discord()
+        self.server = self.discord.add_server(channels=(), everyone=everyone)
+        self.here, self.there = (self.discord.add_channel(self.server, kind=kind) for kind in kinds)
+        self.discord.overwrite(self.there, self.discord.bot, allow=VIEW)
+
+    def as_seen(self):
+        """The two channels as discord.py's own objects."""
+        state = library.Client(intents=access.INTENTS)._connection
+        state.user = library.ClientUser(state=state, data=payloads.user(self.discord.bot))
+        guild = library.Guild(data=payloads.server_create(self.server, self.discord.bot), state=state)
+        return guild.get_channel(self.here.id), guild.get_channel(self.there.id)
+
+    def may_draw(self):
+        return access.may_draw_on(*self.as_seen())
+
+    def leaks(self, roles, users):
+        """By trying every user with every set of roles."""
+        here, there = self.as_seen()
+
+        def reads(channel, member):
+            rights = channel.permissions_for(member)
+            is_in = rights.connect or isinstance(channel, library.TextChannel)
+            return rights.view_channel, rights.view_channel and rights.read_message_history and is_in
+
+        for user in users:
+            for held in (held for size in range(len(roles) + 1) for held in combinations(roles, size)):
+                self.server.members[user] = list(held)
+                data = payloads.member(self.server, user)
+                member = library.Member(data=data, guild=here.guild, state=here._state)
+                if any(a and not b for a, b in zip(reads(here, member), reads(there, member), strict=True)):
+                    return True
+        return False
+
+
+RIGHTS = st.sets(st.sampled_from([VIEW, HISTORY, CONNECT])).map(sum)
+# Few overwrites, or nearly every layout would leak.
+OVERWRITES = st.lists(
+    st.tuples(st.sampled_from(["here", "there", "both"]), st.integers(0, 6), RIGHTS, RIGHTS), max_size=6
+)
+
+
+@settings(max_examples=400)
+@given(
+    kinds=st.tuples(*[st.sampled_from(["text", "voice"])] * 2),
+    everyone=RIGHTS,
+    role_rights=st.lists(RIGHTS | st.just(bits("administrator")), min_size=4, max_size=4),
+    overwrites=OVERWRITES,
+)
+def test_a_share_is_allowed_exactly_when_no_member_with_any_roles_would_gain_by_it(
+    kinds, everyone, role_rights, overwrites
+):
+    layout = Layout(kinds, everyone)
+    discord, server = layout.discord, layout.server
+    roles = [discord.add_role(server, "role", rights) for rights in role_rights]
+    users = [discord.add_member(server, "user") for _ in range(3)]
+    targets = [server.everyone, *roles, *users[:2]]
+    for where, target, allow, deny in overwrites:
+        for channel in {"here": [layout.here], "there": [layout.there]}.get(
+            where, [layout.here, layout.there]
+        ):
+            discord.overwrite(channel, targets[target], allow=allow, deny=deny & ~allow)
+
+    assert layout.may_draw() == (not layout.leaks(roles, users))
+
+
+def test_those_who_can_only_watch_a_channel_count_among_its_readers():
+    layout = Layout()
+    layout.discord.overwrite(layout.here, layout.server.everyone, deny=HISTORY)
+    layout.discord.overwrite(layout.there, layout.server.everyone, deny=VIEW)
+
+    assert not layout.may_draw()
+
+
+def test_a_voice_channel_that_some_cannot_join_is_not_shared():
+    layout = Layout(("text", "voice"))
+    layout.discord.overwrite(layout.there, layout.server.everyone, deny=CONNECT)
+
+    assert not layout.may_draw()
+
+
+def test_a_server_with_every_kind_of_role_is_still_judged_exactly():
+    layout = Layout()
+    kinds = [0, VIEW, HISTORY, VIEW | HISTORY]
+    for number in range(248):
+        role = layout.discord.add_role(layout.server, "role", kinds[number % 4])
+        allow, deny = kinds[number // 4 % 4], kinds[number // 16 % 4]
+        layout.discord.overwrite(layout.here, role, allow=allow, deny=deny & ~allow)
+        layout.discord.overwrite(layout.there, role, allow=kinds[number // 64])
+    assert layout.may_draw()
+
+    layout.discord.overwrite(layout.there, role, deny=HISTORY)
+    assert not layout.may_draw()
