@@ -45,6 +45,8 @@ class BabbleClient(discord.AutoShardedClient):
         self.on_replied: Callable[[float], None] = lambda seconds: None
         self.fetcher = Fetcher(self, services)
         self.surveyor = Surveyor(services, self.fetcher)
+        # discord.py keeps a server's old object if a new session leaves it out, and replaces all the others.
+        self._last_seen: dict[int, discord.Guild] = {}
         self.voice = Voice(self)
         self.tree = _Commands(
             self,
@@ -61,6 +63,10 @@ class BabbleClient(discord.AutoShardedClient):
         await self.tree.set_translator(Translator())
         if 0 in (self.shard_ids or [0]):  # commands belong to the whole bot, so one host registers them
             self.services.tasks.start("Registering the commands", self.tree.sync())
+
+    async def close(self) -> None:
+        await self.services.tasks.stop()  # while their requests can still be cancelled cleanly
+        await super().close()
 
     def place_of(self, interaction: answers.Interaction) -> Place:
         channel, guild = interaction.channel, self.get_guild(interaction.guild_id or 0)
@@ -84,6 +90,8 @@ class BabbleClient(discord.AutoShardedClient):
                 place, said_in(message, channel.guild), is_hidden=access.is_hidden(channel)
             )
             await self.voice.on_message(message, channel, place)
+        elif known := self.services.learner.places.get(channel.id):
+            self.services.learner.miss(known)  # it came before the news that its thread is open again
 
     async def on_raw_message_edit(self, payload: discord.RawMessageUpdateEvent) -> None:
         guild = self.get_guild(payload.guild_id or 0)
@@ -95,11 +103,12 @@ class BabbleClient(discord.AutoShardedClient):
             if channel
             else self.services.learner.places.get(payload.channel_id)
         )
-        if place:
+        said = said_in(payload.message, guild, UPDATED)
+        if place and not place.is_left:
             is_hidden = channel is None or access.is_hidden(channel)
-            self.services.learner.take(
-                place, said_in(payload.message, guild, UPDATED), place.since, is_hidden=is_hidden
-            )
+            self.services.learner.take(place, said, place.since, is_hidden=is_hidden)
+        elif said.version > UPDATED:  # a model file may hold its old text
+            self.services.learner.delete(guild.id, [said.id], said.version)
 
     async def on_raw_message_delete(self, payload: discord.RawMessageDeleteEvent) -> None:
         if payload.guild_id:
@@ -114,7 +123,7 @@ class BabbleClient(discord.AutoShardedClient):
             self.surveyor.place_of(channel)
 
     async def on_thread_create(self, thread: discord.Thread) -> None:
-        self.surveyor.place_of(thread)
+        self.surveyor.place_of(thread, thread.id)  # a forum post's first message shares its id
 
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
         if not isinstance(channel, discord.CategoryChannel):
@@ -123,36 +132,60 @@ class BabbleClient(discord.AutoShardedClient):
     async def on_raw_thread_delete(self, payload: discord.RawThreadDeleteEvent) -> None:
         self.services.learner.remove_place(payload.guild_id, payload.thread_id)
 
+    async def on_guild_channel_update(self, _: object, channel: discord.abc.GuildChannel) -> None:
+        self.surveyor.review_access(channel.guild, [channel])
+
+    async def on_guild_role_update(self, _: object, role: discord.Role) -> None:
+        self.surveyor.review_access(role.guild, role.guild.channels)
+
+    async def on_guild_role_delete(self, role: discord.Role) -> None:
+        self.surveyor.review_access(role.guild, role.guild.channels)
+
+    async def on_member_update(self, _: object, member: discord.Member) -> None:
+        if member == member.guild.me:
+            self.surveyor.review_access(member.guild, member.guild.channels)
+
     async def on_guild_available(self, guild: discord.Guild) -> None:
+        self._last_seen[guild.id] = guild
         self.surveyor.survey(guild)
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
-        self.surveyor.survey(guild)
+        await self.on_guild_available(guild)
 
     async def on_guild_unavailable(self, guild: discord.Guild) -> None:
-        self.fetcher.lose_step(self.services.learner.places_in(guild.id))
+        self._stop_hearing([guild.id])
+
+    def _stop_hearing(self, guilds: list[int]) -> None:
+        self.fetcher.lose_step(
+            [place for guild in guilds for place in self.services.learner.places_in(guild)]
+        )
+        for guild in guilds:
+            self.surveyor.forget_gap(guild)
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         self._leave(guild.id)
 
     def _leave(self, guild: int) -> None:
         log.info("Removed from server %d, so erasing what was learned there.", guild)
-        self.fetcher.lose_step(self.services.learner.places_in(guild))
+        self._last_seen.pop(guild, None)
+        self._stop_hearing([guild])
         self.services.learner.leave(guild)
+        self.services.sweeper.hurry()
 
     def _shard_of(self, guild: int) -> int:
         return (guild >> 22) % (self.shard_count or 1)
 
     async def on_shard_connect(self, shard_id: int) -> None:
         """A new session, which replays nothing. Its READY lists all of the shard's servers, even in an outage."""
-        learner = self.services.learner
-        self.fetcher.lose_step(
-            [place for place in learner.places.values() if self._shard_of(place.guild) == shard_id]
-        )
+        self._stop_hearing([guild.id for guild in self.guilds if guild.shard_id == shard_id])
         # Only those that this very account had joined: starting with another bot's token must erase nothing.
         for guild in self.services.guilds.joined_by(self.user.id) if self.user else ():
-            if self._shard_of(guild) == shard_id and self.get_guild(guild) is None:
-                self._leave(guild)
+            if self._shard_of(guild) == shard_id:
+                cached = self.get_guild(guild)
+                if cached is None or cached is self._last_seen.get(guild):
+                    self._leave(guild)
+                else:
+                    self._last_seen[guild] = cached
 
     async def on_ready(self) -> None:
         log.info("Ready as %s in %d servers.", self.user, len(self.guilds))

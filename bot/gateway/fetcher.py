@@ -12,6 +12,7 @@ import discord
 from bot.gateway import access
 from bot.gateway.pacer import Pacer, Urgency
 from bot.gateway.pages import PAGE, Pages, Unreadable, wait_for_room
+from bot.message import MAX_ID
 from bot.services.runtime import Services
 from bot.store.database import StoreError
 from bot.store.records import Place
@@ -19,9 +20,11 @@ from bot.store.records import Place
 log = logging.getLogger(__name__)
 
 Job = Literal["check", "catch-up", "history"]
+NETWORK_FAILURES = (discord.HTTPException, aiohttp.ClientError, OSError)
 _UNKNOWN_CHANNEL = 10003
 _CHECK_WAIT_SECONDS = 10
 _MOST_CHECKED_FOR_A_REPLY = 20
+FIRST_RETRY_SECONDS = 1.0
 _LONGEST_RETRY_SECONDS = 60
 
 
@@ -32,12 +35,14 @@ class Fetcher:
         self._jobs: dict[tuple[Job, int], asyncio.Task[None]] = {}
         # By model: the places whose last messages may have been deleted or edited unheard.
         self._unchecked: dict[int, set[int]] = {}
+        self._losses = 0
         self._one_idle_check = asyncio.Lock()
         self._learner.on_gap = self.catch_up
         self.lose_step(list(self._learner.places.values()))
 
     def lose_step(self, places: list[Place]) -> None:
         """Events may have been lost here. Nothing fetched so far vouches for the time since."""
+        self._losses += 1
         for place in places:
             self._unchecked.setdefault(place.channel, set()).add(place.id)
         lost = {place.id for place in places}
@@ -56,6 +61,7 @@ class Fetcher:
         """See to it that no reply uses what was deleted or edited while the bot was away."""
         if channel not in self._unchecked or self._services.journal.problem:
             return
+        losses = self._losses
         places = sorted(
             self._still_unchecked(channel), key=lambda place: (place.id != channel, -place.cursor)
         )
@@ -65,7 +71,8 @@ class Fetcher:
         # Older threads, and any check that Discord keeps failing, go on in the background.
         for place in places[_MOST_CHECKED_FOR_A_REPLY:]:
             self._start_check(place, Urgency.CATCH_UP)
-        self._unchecked.pop(channel, None)
+        if losses == self._losses:  # otherwise the checks may have been cancelled, or be out of date
+            self._unchecked.pop(channel, None)
 
     async def check_when_idle(self, places: list[Place]) -> None:
         """Deleted words must leave the disk even where nobody asks for a reply."""
@@ -78,9 +85,7 @@ class Fetcher:
                     )
 
     def _still_unchecked(self, channel: int) -> list[Place]:
-        return [
-            place for place_id in self._unchecked[channel] if (place := self._learner.places.get(place_id))
-        ]
+        return list(filter(None, map(self._learner.places.get, self._unchecked[channel])))
 
     def _start_check(self, place: Place, urgency: Urgency) -> asyncio.Task[None]:
         return self._start("check", place, partial(self._check, urgency))
@@ -96,8 +101,8 @@ class Fetcher:
 
     async def _persist(self, place: Place, work: Callable[[Place], Awaitable[None]]) -> None:
         """Retry through outages. Lost access ends the work and erases nothing."""
-        delay = 1
-        while current := self._learner.places.get(place.id):
+        delay = FIRST_RETRY_SECONDS
+        while (current := self._learner.places.get(place.id)) and not current.is_left:
             try:
                 return await work(current)
             except Unreadable:
@@ -107,7 +112,7 @@ class Fetcher:
                 if error.code == _UNKNOWN_CHANNEL:
                     self._learner.remove_place(place.guild, place.id)
                 return None
-            except (discord.HTTPException, aiohttp.ClientError, OSError, StoreError) as error:
+            except (*NETWORK_FAILURES, StoreError) as error:
                 log.warning("Cannot fetch channel %d just now, and will try again: %s", place.id, error)
                 await asyncio.sleep(delay)
                 delay = min(2 * delay, _LONGEST_RETRY_SECONDS)
@@ -127,16 +132,21 @@ class Fetcher:
 
     async def _check(self, urgency: Urgency, place: Place) -> None:
         pages = Pages(self._services, self.pacer, await self._channel(place, urgency), place)
-        await pages.read(urgency, learn_after=place.cursor)
+        ids = await pages.read(urgency, learn_after=MAX_ID if place.is_shut_out else place.cursor)
+        if place.is_shut_out:  # learning goes on from here
+            place.cursor, place.is_shut_out = max([place.cursor, *ids]), False
+            self._learner.save(place)
         self._unchecked.get(place.channel, set()).discard(place.id)
 
     async def _catch_up(self, place: Place) -> None:
         """Read back to a page beyond the cursor, and only then let the cursor move."""
         learner = self._learner
+        if place.is_shut_out:
+            await self._check(Urgency.CATCH_UP, place)
         channel = await self._channel(place, Urgency.CATCH_UP)
         while place.id not in learner.in_step:
             await wait_for_room(self._services)
-            learner.overflowed.discard(place.id)
+            learner.missed.discard(place.id)
             pages = Pages(self._services, self.pacer, channel, place)
             newest, older_count = place.cursor, 0
             while not pages.is_finished and older_count < PAGE:
@@ -145,7 +155,7 @@ class Fetcher:
                 older_count += sum(message_id <= place.cursor for message_id in ids)
             learner.advance(place, newest)
             self._unchecked.get(place.channel, set()).discard(place.id)
-            if place.id not in learner.overflowed:
+            if place.id not in learner.missed:
                 learner.in_step.add(place.id)
 
     async def _read_history(self, place: Place) -> None:

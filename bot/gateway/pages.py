@@ -12,7 +12,7 @@ from bot.message import MAX_ID
 from bot.services.pretrained import model_path
 from bot.services.reconciling import PretrainedIds
 from bot.services.runtime import Services
-from bot.store.changes import UPDATED, Delete
+from bot.store.changes import ORIGINAL
 from bot.store.records import Place
 
 PAGE = 100
@@ -53,9 +53,8 @@ class Pages:
         if not ids and (deleted or deleted_from_file):
             await self._confirm_access(urgency)
         self._check_readable()
-        for gone in Delete(place.guild, deleted), Delete(place.guild, deleted_from_file, UPDATED):
-            if gone.ids:
-                services.journal.add(gone)
+        services.learner.delete(place.guild, deleted)
+        services.learner.delete(place.guild, deleted_from_file, ORIGINAL)
         channel = self._channel
         is_hidden = access.is_hidden(channel)
         if is_history and services.guilds.is_learning(place, is_hidden=is_hidden):
@@ -92,4 +91,6 @@ class Pages:
             model_path(services.settings.models, place.channel), place
         )
         stored = set(services.store.ids_between(place, low, high)).difference(present)
-        return list(stored), self._pretrained.missing(low, high, present)
+        in_file = set(self._pretrained.missing(low, high, present))
+        # A file may mix in messages from other places, which are missing here without being deleted.
+        return list(stored), list(in_file - services.store.holds(in_file))

@@ -1,14 +1,14 @@
 """Compares a server, as Discord shows it on connecting, with what the store remembers of it."""
 
 import logging
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import suppress
 
 import discord
 
 from bot.gateway import access
 from bot.gateway.catalogue import words_for
-from bot.gateway.fetcher import Fetcher
+from bot.gateway.fetcher import NETWORK_FAILURES, Fetcher
 from bot.gateway.messages import last_message_id, new_place
 from bot.gateway.pacer import Urgency
 from bot.message import MAX_ID
@@ -21,26 +21,47 @@ log = logging.getLogger(__name__)
 class Surveyor:
     def __init__(self, services: Services, fetcher: Fetcher) -> None:
         self._services, self._learner, self._fetcher = services, services.learner, fetcher
+        # By server: the newest id known there before the bot connected. What is newer and unheard was missed.
+        self._heard_through: dict[int, int] = {}
+        self._first_seen: dict[int, Place] = {}  # in this run; a fresh start makes another object
 
-    def place_of(self, channel: access.Channel, first_message: int = 0) -> Place:
+    def place_of(self, channel: access.Channel, live_message: int = 0) -> Place:
         """The channel's place, which is registered on first sight."""
         place = self._learner.places.get(channel.id)
-        if place is None or place.since == MAX_ID:
-            newest = first_message - 1 if first_message else last_message_id(channel)
+        if place is None or place.is_left:
+            newest = live_message - 1 if live_message else last_message_id(channel)
             place = self._first_sight(channel, newest)
             self._learner.save(place)
             self._follow(place, newest)
+        elif 0 < live_message <= place.since and self._first_seen.get(place.id) is place:
+            # discord.py had already counted this live message as the channel's last when we first looked.
+            place.since = live_message - 1
+            self._learner.save(place)
         return place
 
     def _first_sight(self, channel: access.Channel, newest: int) -> Place:
-        """Learning starts now, unless this is a thread that was opened, unheard, in a channel being learned."""
-        parent = self._learner.places.get(getattr(channel, "parent_id", 0))
-        is_private = isinstance(channel, discord.Thread) and channel.is_private()
-        was_missed = parent is not None and not is_private and parent.since < channel.id < newest
-        return new_place(channel, channel.id - 1 if was_missed else newest)
+        """Learning starts now, unless the channel was made, or the thread was used, while the bot was away."""
+        guild = channel.guild.id
+        if guild not in self._heard_through:
+            self._heard_through[guild] = self._newest_known(guild)
+        since = self._heard_through[guild]
+        if isinstance(channel, discord.Thread):
+            parent = self._learner.places.get(channel.parent_id)
+            was_missed = not channel.is_private() and not (parent and parent.is_shut_out)
+            since = max(since, parent.since if parent else 0)
+        else:
+            was_missed = channel.id > since
+        was_missed &= channel.id not in self._learner.places  # what was said before a removal stays forgotten
+        since = min(max(since, channel.id - 1), newest) if was_missed else newest
+        place = self._first_seen[channel.id] = new_place(channel, since)
+        return place
+
+    def _newest_known(self, guild: int) -> int:
+        known = (max(place.id, place.cursor) for place in self._learner.places_in(guild) if not place.is_left)
+        return max(known, default=MAX_ID)
 
     def _follow(self, place: Place, newest: int) -> None:
-        if newest > place.cursor:
+        if newest > place.cursor or place.is_shut_out:
             self._learner.in_step.discard(place.id)
             self._fetcher.catch_up(place)
         else:
@@ -54,11 +75,11 @@ class Surveyor:
         if not settings.is_greeted:
             services.tasks.start(f"Greeting server {guild.id}", self._greet(guild))
 
-        remembered = [place for place in learner.places_in(guild.id) if place.since != MAX_ID]
+        remembered = [place for place in learner.places_in(guild.id) if not place.is_left]
         known = {place.id for place in remembered}
         channels = [channel for channel in guild.channels if not isinstance(channel, discord.CategoryChannel)]
         shown: dict[int, access.Channel] = {channel.id: channel for channel in (*channels, *guild.threads)}
-        # In one go, and all before any is registered: a new server's threads are no gap to catch up on.
+        self._heard_through.setdefault(guild.id, self._newest_known(guild.id))
         new = [
             self._first_sight(channel, last_message_id(channel))
             for channel in shown.values()
@@ -66,31 +87,84 @@ class Surveyor:
         ]
         if new:
             learner.save(*new)
+        if not remembered:
+            self._heard_through[guild.id] = self._newest_known(guild.id)
+        self._note_lost_sight(guild, channels)
         for place in learner.places_in(guild.id):
-            channel = shown.get(place.id)
-            if channel is not None:
-                is_readable = access.can_read_history(channel) and not isinstance(
-                    channel, discord.ForumChannel
-                )
-                self._follow(place, last_message_id(channel) if is_readable else 0)
+            if channel := shown.get(place.id):
+                self._resume(place, channel)
             if place.history_before:
                 self._fetcher.read_history(place)
-        services.tasks.start(f"Checking server {guild.id}", self._check_the_rest(guild, remembered, shown))
+        if remembered:
+            services.tasks.start(f"Checking server {guild.id}", self._check_the_rest(remembered, shown))
 
-    async def _check_the_rest(
-        self, guild: discord.Guild, remembered: list[Place], shown: dict[int, access.Channel]
-    ) -> None:
+    def forget_gap(self, guild: int) -> None:
+        """Call when the bot stops hearing a server, so that the next gap is measured from there."""
+        self._heard_through.pop(guild, None)
+
+    def _resume(self, place: Place, channel: access.Channel) -> None:
+        if access.can_read_history(channel) and not isinstance(channel, discord.ForumChannel):
+            self._follow(place, last_message_id(channel))
+        elif access.own_permissions(channel).view_channel:  # nothing can be fetched, so go on from now
+            if place.is_shut_out:
+                place.is_shut_out = False
+                self._learner.save(place)
+            self._learner.in_step.add(place.id)
+
+    def review_access(self, guild: discord.Guild, channels: Sequence[discord.abc.GuildChannel]) -> None:
+        """Permissions changed. Where the bot is let back in, messages may have been deleted unheard."""
+        if guild.unavailable or not self._services.guilds[guild.id].bot_id:
+            return
+        visible = self._note_lost_sight(guild, channels)
+        places = self._learner.places_in(guild.id)
+        if regained := {place.id for place in places if place.is_shut_out and place.id in visible}:
+            self._fetcher.lose_step([place for place in places if (place.parent or place.id) in regained])
+            self._heard_through[guild.id] = MAX_ID  # threads that come into view were not missed
+            self.survey(guild)
+
+    def _note_lost_sight(
+        self, guild: discord.Guild, channels: Sequence[discord.abc.GuildChannel]
+    ) -> set[int]:
+        """Return the ids of those `channels` that the bot can see."""
+        visible = {channel.id for channel in channels if access.own_permissions(channel).view_channel}
+        hidden = {channel.id for channel in channels} - visible
+        places = self._learner.places_in(guild.id) if hidden else []
+        if lost := [
+            place for place in places if (place.parent or place.id) in hidden and not place.is_shut_out
+        ]:
+            for place in lost:
+                place.is_shut_out = True
+            self._learner.save(*lost)
+            self._fetcher.lose_step(lost)
+        return visible
+
+    async def _check_the_rest(self, remembered: list[Place], shown: dict[int, access.Channel]) -> None:
         unseen = {place.id: place for place in remembered if place.id not in shown}
-        for parent_id in {place.parent for place in unseen.values()} & shown.keys():
-            with suppress(discord.HTTPException):  # each thread is then asked for by itself
-                async for thread in self.archived_threads(shown[parent_id], Urgency.CATCH_UP):
-                    unseen.pop(thread.id, None)
-                    self._follow(self.place_of(thread), last_message_id(thread))
+        listed = {place.parent for place in unseen.values()} & shown.keys()
+        for parent_id in listed:
+            for thread_id in await self._follow_archived(shown[parent_id], Urgency.CATCH_UP):
+                unseen.pop(thread_id, None)
         for place in unseen.values():
             self._fetcher.catch_up(place)  # which finds out whether it was deleted
         await self._fetcher.check_when_idle(
             [place for place in remembered if place.cursor or place.history_read]
         )
+        self._services.sweeper.hurry()
+        # A thread may have been opened and archived again while the bot was away.
+        away_since = self._heard_through.get(remembered[0].guild, MAX_ID)
+        for parent_id in shown.keys() - listed if away_since != MAX_ID else ():
+            await self._follow_archived(shown[parent_id], Urgency.IDLE, away_since)
+
+    async def _follow_archived(self, parent: access.Channel, urgency: Urgency, after: int = 0) -> list[int]:
+        """Catch up on the threads that were archived after a time, and return their ids."""
+        found = []
+        with suppress(*NETWORK_FAILURES):  # a remembered thread is then asked for by itself
+            async for thread in self.archived_threads(parent, urgency):
+                if discord.utils.time_snowflake(thread.archive_timestamp, high=True) < after:
+                    break
+                found.append(thread.id)
+                self._follow(self.place_of(thread), last_message_id(thread))
+        return found
 
     async def archived_threads(
         self, parent: access.Channel, urgency: Urgency

@@ -14,9 +14,9 @@ from bot.ngram.builder import build_segments
 from bot.ngram.file import UnreadableModel, read_segments
 from bot.ngram.model import Model, Part
 from bot.ngram.segment import Segment
+from bot.services import indexes
 from bot.services.erasing import Erased
 from bot.services.growing import Voices, compacted, grown, without_ids
-from bot.services.indexes import FILE_MESSAGES, Indexes
 from bot.services.pretrained import Stamp, model_path, stamp_of
 from bot.services.speaker import Speaker
 from bot.settings import Settings
@@ -40,7 +40,7 @@ class ChannelModel:
         self.voices = Voices()
         self.unindexed = 0  # messages that were in no index file at loading
         self.file_problem = ""
-        self._store, self._indexes = store, Indexes(store, settings.data, channel)
+        self._store, self._indexes = store, indexes.Indexes(store, settings.data, channel)
         self._path = model_path(settings.models, channel)
         self._stamp: Stamp | None = None
         self._read: dict[tuple[Path, Stamp | None], Sequence[Segment]] = {}
@@ -79,7 +79,7 @@ class ChannelModel:
             self._read[key] = [part.segment for part in parts]
             self._indexed += parts
             indexed_through = file.through
-        if may_refuse and self._store.summary(self.channel, indexed_through)[0] > 3 * FILE_MESSAGES:
+        if may_refuse and self._store.summary(self.channel, indexed_through)[0] > 3 * indexes.FILE_MESSAGES:
             raise NeedsIndexing
         self._recent = list(map(Part, build_segments(self._store.messages(self.channel, indexed_through))))
         self.unindexed = sum(map(len, self._recent))

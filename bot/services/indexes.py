@@ -100,7 +100,11 @@ class Indexes:
             self.load(file)
         if not purge or not any(mask.any() for mask in self._masks(file)):
             return False
-        write_draft(file.path, build_segments(self._parts(file))).replace(file.path)
+        try:
+            write_draft(file.path, build_segments(self._parts(file))).replace(file.path)
+        except OSError:  # on a full disk the words must go all the same, and an index can be built again
+            self._remove_all_but([])
+            raise
         return True
 
     def _masks(self, file: IndexFile) -> list[Array]:

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from filelock import Timeout
 
 from bot.errors import BabbleError
-from bot.message import now_ms
 from bot.ngram.file import DRAFT_SUFFIX, SUFFIX, UnreadableModel
 from bot.services import pretrained
 from bot.services.erasing import Erased
@@ -54,8 +53,7 @@ def sweep_files(settings: Settings) -> Swept:
 
 
 def _purge_model(store: Store, path: Path, channel: int) -> bool:
-    started_ms = now_ms()
-    return pretrained.purge(path, Erased(store.erasures(channel)), started_ms)
+    return pretrained.purge(path, Erased(store.erasures(channel)))
 
 
 def has_files(settings: Settings) -> bool:

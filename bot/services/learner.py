@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable
 from copy import copy
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from bot.message import MAX_ID, now_ms
 from bot.services.guilds import Guilds
 from bot.services.journal import Journal
@@ -36,7 +38,7 @@ class Learner:
         self._by_guild: defaultdict[int, dict[int, Place]] = defaultdict(dict)
         # Places whose every message up to now was heard. Only there may a live message move the cursor.
         self.in_step: set[int] = set()
-        self.overflowed: set[int] = set()  # places where a message was dropped for lack of room
+        self.missed: set[int] = set()  # places where a message was dropped since their catch-up began
         self._journal, self._guilds = journal, guilds
         for place in stored:
             self.places[place.id] = self._by_guild[place.guild][place.id] = place
@@ -52,13 +54,16 @@ class Learner:
     def hear(self, place: Place, said: Said, *, is_hidden: bool) -> None:
         """Take a new message from the gateway."""
         if self._journal.is_full:
-            self.in_step.discard(place.id)
-            self.overflowed.add(place.id)
-            self.on_gap(place)
-            return
+            return self.miss(place)
         self.take(place, said, place.since, is_hidden=is_hidden)
         if place.id in self.in_step:
             self.advance(place, said.id)
+
+    def miss(self, place: Place) -> None:
+        """A message could not be taken, so hold the cursor back until catch-up has fetched it."""
+        self.in_step.discard(place.id)
+        self.missed.add(place.id)
+        self.on_gap(place)
 
     def take(self, place: Place, said: Said, after: int, *, is_hidden: bool) -> None:
         """Learn a message that was written or edited after `after`, if it may be. An edit always drops old text."""
@@ -87,8 +92,9 @@ class Learner:
             place.cursor = cursor
             self._journal.add(ch.Advance(place.id, cursor))
 
-    def delete(self, guild: int, ids: Iterable[int]) -> None:
-        self._journal.add(ch.Delete(guild, list(ids)))
+    def delete(self, guild: int, ids: Iterable[int], version: int = ch.DELETED) -> None:
+        if listed := list(ids):
+            self._journal.add(ch.Delete(guild, listed, version))
 
     def erase_member(self, guild: int, member: int, at: int) -> None:
         self._journal.add(ch.EraseMember(guild, member, at))
@@ -107,7 +113,7 @@ class Learner:
         for guild, channel in {(place.guild, place.channel) for place in places}:
             self._journal.add(ch.ResetChannel(guild, channel, now_ms() + 1))
         # New objects, so that a fetch under way can tell that its place is gone.
-        self.save(*(Place(old.id, old.guild, old.channel, old.parent, at, at) for old in places))
+        self.save(*(replace(old, since=at, cursor=at, history_before=0, history_read=0) for old in places))
 
     def remove_place(self, guild: int, place_id: int) -> None:
         """A channel or thread was deleted, and any threads in it with it."""

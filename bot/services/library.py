@@ -6,9 +6,9 @@ from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from bot.services import jobs
+from bot.errors import BabbleError
+from bot.services import indexes, jobs
 from bot.services.channel import ChannelModel, NeedsIndexing
-from bot.services.indexes import FILE_MESSAGES
 from bot.services.journal import Journal
 from bot.services.tasks import Tasks, log_failure
 from bot.services.worker import Worker
@@ -105,13 +105,13 @@ class Library:
 
     def _count_unindexed(self, channel: int, count: int) -> None:
         self._unindexed[channel] += count
-        if self._unindexed[channel] >= FILE_MESSAGES and channel not in self._indexing:
+        if self._unindexed[channel] >= indexes.FILE_MESSAGES and channel not in self._indexing:
             self._indexing.add(channel)
             self._tasks.start(f"Indexing channel {channel}", self._index(channel))
 
     async def _index(self, channel: int) -> None:
         try:
-            while self._unindexed[channel] >= FILE_MESSAGES:
+            while self._unindexed[channel] >= indexes.FILE_MESSAGES:
                 del self._unindexed[channel]
                 if await self._worker.run(jobs.update_index, self._settings, channel, False):
                     self.reload([channel])
@@ -132,7 +132,7 @@ class Library:
             except NeedsIndexing:
                 try:
                     await self._worker.run(jobs.update_index, self._settings, channel, True)
-                except OSError as error:  # a full disk need not cost the channel its replies
+                except (BabbleError, OSError) as error:  # a full disk need not cost the channel its replies
                     log_failure(f"Indexing channel {channel}", error)
                 opened = await self._read(guild, channel, may_refuse=False)
         finally:

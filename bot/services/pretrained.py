@@ -9,6 +9,7 @@ from typing import NamedTuple
 from filelock import FileLock
 
 from bot.errors import BabbleError
+from bot.message import now_ms
 from bot.ngram.builder import build_segments
 from bot.ngram.file import DRAFT_SUFFIX, SUFFIX, read_origins, read_segments, write_draft
 from bot.ngram.model import Part
@@ -29,7 +30,9 @@ def stamp_of(path: Path) -> Stamp | None:
     except FileNotFoundError:
         return None
     identity = status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
-    return Stamp(status.st_mtime_ns // 1_000_000, identity)
+    written_ms = status.st_mtime_ns // 1_000_000
+    # A date in the future, as from an archive made in another time zone, would shield it from a fresh start.
+    return Stamp(written_ms if written_ms <= now_ms() else status.st_ctime_ns // 1_000_000, identity)
 
 
 def model_path(folder: Path, channel: int) -> Path:
@@ -72,13 +75,14 @@ def surviving_parts(path: Path, erased: Erased) -> Iterator[Part]:
         yield from erased.apply([Part(segment)], stamp.written_ms if stamp else 0)
 
 
-def purge(path: Path, erased: Erased, now_ms: int) -> bool:
-    """Rewrite the file without its erased messages, if it has any."""
+def purge(path: Path, erased: Erased) -> bool:
+    """Rewrite the file without its erased messages, if it has any. It keeps its date: nothing in it is new."""
     stamp = stamp_of(path)
     if stamp is None or not any(
         erased.mask(origins, stamp.written_ms).any() for origins in read_origins(path)
     ):
         return False
     with locked(path.parent, timeout=0):
-        publish(write_dated_draft(path, build_segments(surviving_parts(path, erased)), now_ms), path, stamp)
+        draft = write_dated_draft(path, build_segments(surviving_parts(path, erased)), stamp.written_ms)
+        publish(draft, path, stamp)
     return True

@@ -22,10 +22,9 @@ from bot.services.worker import Worker
 from bot.settings import Settings
 from bot.store.changes import Effect, Learned
 from bot.store.reading import Store
+from bot.store.unsaved import store_what_was_set_aside
 
 log = logging.getLogger(__name__)
-
-_LAST_SAVE_SECONDS = 20
 
 
 class Services:
@@ -33,10 +32,11 @@ class Services:
         self.settings, self.store = settings, store
         self.tasks = Tasks()
         self.worker = Worker(settings.log_level)
-        self.journal = Journal(store, self._on_effects)
+        self.journal = Journal(store, settings.data, self._on_effects)
         self.guilds = Guilds(self.journal, store.guild_settings(settings.shards, settings.shard_count))
         self.learner = Learner(self.journal, self.guilds, store.places(settings.shards, settings.shard_count))
         self.library = Library(settings, store, self.journal, self.worker, self.tasks)
+        self.journal.on_doubt = self.library.reload
         self.babbler = Babbler(self.library, self.guilds)
         self.phrasebook = Phrasebook(settings, self.journal, self.guilds, self.worker)
         self.sweeper = Sweeper(settings, store, self.journal, self.library, self.worker)
@@ -69,9 +69,9 @@ async def running_services(settings: Settings) -> AsyncIterator[Services]:
     with sole_use_of_data(settings), closing(Store(settings)) as store:
         log.info("Data folder: %s", settings.data)
         log.info("Models folder: %s", settings.models)
+        store_what_was_set_aside(settings.data, store)
         services = Services(settings, store)
-        writer = Tasks()
-        writer.start("Writing to the store", services.journal.run())
+        writing = Tasks().start("Writing to the store", services.journal.run())
         services.tasks.start("Sweeping", services.sweeper.run())
         if not store.is_sqlite:
             follower = follow_opt_outs(store, services.journal, set(store.opt_outs(0)))
@@ -80,17 +80,9 @@ async def running_services(settings: Settings) -> AsyncIterator[Services]:
             yield services
         finally:
             await services.tasks.stop()
-            await _save_the_rest(services.journal)
+            services.journal.close()
+            await asyncio.wait([writing])
             await services.sweeper.sweep()
-            await writer.stop()
-            await services.tasks.stop()
+            await services.tasks.stop()  # those that the last writes and the sweep started
             await services.worker.close()
             services.babbler.close()
-
-
-async def _save_the_rest(journal: Journal) -> None:
-    try:
-        async with asyncio.timeout(_LAST_SAVE_SECONDS):
-            await journal.saved()
-    except TimeoutError:
-        log.error("Stopping with %d changes unsaved. Catch-up will fetch the messages again.", len(journal))

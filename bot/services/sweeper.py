@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from contextlib import suppress
 
 from bot.message import id_from_time, now_ms
 from bot.services import jobs
@@ -20,6 +21,7 @@ log = logging.getLogger(__name__)
 # Erased text is promised gone in 15 minutes; this leaves time for the sweep itself, and for retries.
 SWEEP_SECONDS = 600
 _RETRY_SECONDS = 60
+FIRST_HURRIED_SECONDS = 1.0
 _PROMPT_LIFE_MS = 30 * 24 * 3600 * 1000
 
 
@@ -31,20 +33,34 @@ class Sweeper:
         self._library, self._worker = library, worker
         self._has_erasures = True  # a crash may have left some
         self._swept_models: object = None
+        self._is_wanted = asyncio.Event()
+        self._turn = asyncio.Lock()
+
+    def hurry(self) -> None:
+        """Sweep soon: a start's own sweep comes before the bot has found what was deleted while it was down."""
+        self._is_wanted.set()
 
     def on_effects(self, effects: list[Effect]) -> None:
         self._has_erasures |= any(not isinstance(effect, Learned) for effect in effects)
 
     async def run(self) -> None:
+        hurried_seconds = FIRST_HURRIED_SECONDS
         while True:
             self._journal.add(ExpirePrompts(id_from_time(now_ms() - _PROMPT_LIFE_MS)))
-            await asyncio.sleep(SWEEP_SECONDS if await self.sweep() else _RETRY_SECONDS)
+            pause_seconds = SWEEP_SECONDS if await self.sweep() else _RETRY_SECONDS
+            with suppress(TimeoutError):
+                async with asyncio.timeout(pause_seconds):
+                    await self._is_wanted.wait()
+                    await asyncio.sleep(hurried_seconds)
+                    hurried_seconds *= 2  # or thousands of servers would keep it sweeping
+            self._is_wanted.clear()
 
     async def sweep(self) -> bool:
         """Say whether it did all that it had to."""
         await self._journal.saved(within=10)
         try:
-            is_complete = await self._sweep_files()
+            async with self._turn:
+                is_complete = await self._sweep_files()
         except Exception as error:
             log_failure("The sweep of model files", error)
             is_complete = False
@@ -68,7 +84,7 @@ class Sweeper:
             if swept.channels:
                 log.info("Swept erased messages from the files of %d channels.", len(swept.channels))
             for problem in swept.problems:
-                log.error("The sweep skipped a file. %s", problem)
+                log.error("The sweep skipped a file, which may still hold erased messages. %s", problem)
             if swept.should_retry:
                 return False
         self._swept_models = models

@@ -7,7 +7,8 @@ import signal
 import threading
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-from typing import TypeVar, TypeVarTuple
+from functools import partial
+from typing import Any, TypeVar, TypeVarTuple
 
 from bot.errors import BabbleError
 from bot.logs import start_logging
@@ -15,7 +16,7 @@ from bot.logs import start_logging
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 
-_IDLE_SECONDS = 20
+IDLE_SECONDS = 20
 
 
 class Worker:
@@ -26,24 +27,35 @@ class Worker:
         self._pool: ProcessPoolExecutor | None = None
         self._idle: asyncio.TimerHandle | None = None
         self._turn = asyncio.Lock()
+        self._job: asyncio.Task[Any] | None = None
 
     async def run(self, job: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
-        async with self._turn:
-            if self._idle:
-                self._idle.cancel()
-            # Spawned, since forking a process that has threads is unsafe, and Windows cannot.
-            pool = self._pool = self._pool or ProcessPoolExecutor(
-                1, multiprocessing.get_context("spawn"), _prepare, (self._log_level,)
-            )
-            try:
-                return await asyncio.wrap_future(
-                    await asyncio.to_thread(lambda: pool.submit(job, *arguments))
-                )
-            except BrokenExecutor as error:
-                self._pool = None
-                raise BabbleError("The worker process died, perhaps for lack of memory.") from error
-            finally:
-                self._idle = asyncio.get_running_loop().call_later(_IDLE_SECONDS, self._retire)
+        """A job that has begun keeps its turn even if its caller is cancelled: two must never write one file."""
+        await self._turn.acquire()
+        self._job = asyncio.create_task(self._run(partial(job, *arguments)))
+        self._job.add_done_callback(self._on_done)
+        result: T = await asyncio.shield(self._job)
+        return result
+
+    async def _run(self, job: Callable[[], T]) -> T:
+        if self._idle:
+            self._idle.cancel()
+        # Spawned, since forking a process that has threads is unsafe, and Windows cannot.
+        pool = self._pool = self._pool or ProcessPoolExecutor(
+            1, multiprocessing.get_context("spawn"), _prepare, (self._log_level,)
+        )
+        try:
+            return await asyncio.wrap_future(await asyncio.to_thread(pool.submit, job))
+        except BrokenExecutor as error:
+            self._pool = None
+            raise BabbleError("The worker process died, perhaps for lack of memory.") from error
+
+    def _on_done(self, job: asyncio.Task[Any]) -> None:
+        if not job.cancelled():
+            job.exception()  # its caller reports it, or no longer cares
+        self._job = None
+        self._idle = asyncio.get_running_loop().call_later(IDLE_SECONDS, self._retire)
+        self._turn.release()
 
     def _retire(self) -> None:
         if self._pool:
@@ -51,11 +63,12 @@ class Worker:
             self._pool = None
 
     async def close(self) -> None:
-        if self._idle:
-            self._idle.cancel()
-        if pool := self._pool:
-            self._pool = None
-            await asyncio.to_thread(pool.shutdown)
+        async with self._turn:
+            if self._idle:
+                self._idle.cancel()
+            if pool := self._pool:
+                self._pool = None
+                await asyncio.to_thread(pool.shutdown)
 
 
 def _prepare(log_level: str) -> None:

@@ -30,30 +30,30 @@ class Advance(Struct, gc=False):
     cursor: int
 
 
-class Delete(Struct):
+class Delete(Struct, tag=True):
     guild: int
     ids: list[int]
-    version: int = DELETED  # text older than this version goes
+    version: int = DELETED  # text older than this version goes; with ORIGINAL, only that in model files
 
 
-class EraseMember(Struct, frozen=True):
+class EraseMember(Struct, frozen=True, tag=True):
     guild: int
     member: int
     before: int  # their messages up to this id go; MAX_ID while they have opted out
     is_echo: bool = False  # of an opt-out that is already on record
 
 
-class OptIn(Struct):
+class OptIn(Struct, tag=True):
     member: int
     at: int
 
 
-class EraseThread(Struct):
+class EraseThread(Struct, tag=True):
     guild: int
     thread: int
 
 
-class ResetChannel(Struct):
+class ResetChannel(Struct, tag=True):
     """A fresh start: unlike other erasures, it does not stop the same messages being learned again."""
 
     guild: int
@@ -61,15 +61,15 @@ class ResetChannel(Struct):
     at_ms: int  # by the host's clock: a model file written later is left alone
 
 
-class SavePlaces(Struct):
+class SavePlaces(Struct, tag=True):
     places: list[Place]
 
 
-class DropPlaces(Struct):
+class DropPlaces(Struct, tag=True):
     ids: list[int]
 
 
-class SaveSettings(Struct):
+class SaveSettings(Struct, tag=True):
     guild: int
     settings: GuildSettings
 

@@ -1,9 +1,10 @@
 """Connects to SQLite or PostgreSQL, migrates it, and words its failures."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from importlib import resources
+from threading import Lock
 from typing import Any
 
 import sqlalchemy as sa
@@ -13,6 +14,7 @@ from bot.errors import BabbleError
 from bot.settings import Settings
 from bot.store import schema
 
+BUSY_SECONDS = 2.0  # how long SQLite waits for another program's lock
 _MIGRATION_LOCK = 0xBABB1E
 
 
@@ -25,12 +27,24 @@ class Database:
         """Open the database, creating or upgrading it if need be."""
         self.is_sqlite = not settings.database_url
         self._engine = _sqlite_engine(settings) if self.is_sqlite else _postgres_engine(settings.database_url)
+        # Our own writers take turns here, or a long compaction would pass for a locked database.
+        self._write_turn = Lock()
         url = self._engine.url
         self.name = str(settings.sqlite_file) if self.is_sqlite else f"PostgreSQL database {url.database}"
-        with self.reading() as connection:
-            revision = _revision(connection)
-        if revision != schema.REVISION:
-            self._migrate()
+        try:
+            with self.reading() as connection:
+                is_current = self._is_current(connection)
+            if not is_current:
+                self._migrate()
+        except BaseException:
+            self.close()
+            raise
+
+    def _is_current(self, connection: sa.Connection) -> bool:
+        revision = _revision(connection)
+        if revision > schema.REVISION:
+            raise BabbleError(f"{self.name} is from a newer Babble. Upgrade Babble to use it.")
+        return revision == schema.REVISION
 
     @contextmanager
     def reading(self) -> Iterator[sa.Connection]:
@@ -44,7 +58,7 @@ class Database:
 
     @contextmanager
     def writing(self) -> Iterator[sa.Connection]:
-        with self.reading() as connection:
+        with self._write_turn, self.reading() as connection:
             if self.is_sqlite:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
@@ -61,10 +75,9 @@ class Database:
         with self.writing() as connection:
             if not self.is_sqlite:  # several hosts may start at once
                 connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
-            if _revision(connection) > schema.REVISION:
-                raise BabbleError(f"{self.name} is from a newer Babble. Upgrade Babble to use it.")
-            config.attributes["connection"] = connection
-            command.upgrade(config, "head")
+            if not self._is_current(connection):
+                config.attributes["connection"] = connection
+                command.upgrade(config, "head")
 
     def compact(self) -> None:
         """Rewrite SQLite's files if any text was deleted, since freed pages still hold it."""
@@ -73,21 +86,30 @@ class Database:
             if newest is None:
                 return
             if self.is_sqlite:
-                connection.exec_driver_sql("VACUUM")
+                with self._write_turn:
+                    connection.exec_driver_sql("VACUUM")
                 self._empty_log(connection)
         with self.writing() as connection:
             connection.execute(schema.unswept.delete().where(schema.unswept.c.seq <= newest))
 
     def _empty_log(self, connection: sa.Connection) -> None:
         for _ in range(10):
-            is_busy = connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
+            with self._write_turn:
+                is_busy = connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
             if not is_busy:
                 return
-            time.sleep(0.5)
+            time.sleep(BUSY_SECONDS / 4)
         raise StoreError(f"Cannot empty the write-ahead log of {self.name}: another program is reading it.")
 
     def close(self) -> None:
         self._engine.dispose()
+
+
+def in_groups(ids: Iterable[int]) -> Iterator[list[int]]:
+    """Databases limit the parameters of one statement."""
+    distinct = list(set(ids))
+    for first in range(0, len(distinct), 5_000):
+        yield distinct[first : first + 5_000]
 
 
 def _revision(connection: sa.Connection) -> str:
@@ -102,7 +124,9 @@ def _sqlite_engine(settings: Settings) -> sa.Engine:
         settings.sqlite_file.touch(0o600)
     url = sa.URL.create("sqlite", database=str(settings.sqlite_file))
     # `writing` begins its own transactions: the driver's would leave out schema changes.
-    engine = sa.create_engine(url, connect_args={"isolation_level": None, "timeout": 2}, hide_parameters=True)
+    engine = sa.create_engine(
+        url, connect_args={"isolation_level": None, "timeout": BUSY_SECONDS}, hide_parameters=True
+    )
 
     @sa.event.listens_for(engine, "connect")
     def configure(connection: Any, _: object) -> None:

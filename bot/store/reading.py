@@ -1,6 +1,6 @@
 """The questions that the store answers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 import msgspec
@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from bot.message import MAX_ID, Message
 from bot.store import changes as ch
 from bot.store import schema
-from bot.store.database import Database
+from bot.store.database import Database, in_groups
 from bot.store.records import GuildSettings, Place
 from bot.store.schema import erased_members, messages, places, prompts, tombstones
 
@@ -68,6 +68,13 @@ class Store(Database):
         in_range = messages.c.id >= low, messages.c.id < high
         return self._column(sa.select(messages.c.id).where(messages.c.place == place.id, *in_range))
 
+    def holds(self, ids: Collection[int]) -> set[int]:
+        """Those of `ids` that are stored, wherever they were said."""
+        query = sa.select(messages.c.id)
+        return {
+            found for group in in_groups(ids) for found in self._column(query.where(messages.c.id.in_(group)))
+        }
+
     def written_by(
         self, member: int, guild: int
     ) -> tuple[list[tuple[int, int, str]], list[tuple[int, int, str]]]:
@@ -110,7 +117,7 @@ class Store(Database):
         return msgspec.json.decode(found[0], type=GuildSettings) if found else GuildSettings()
 
     def erasures(self, channel: int, guild: int = 0) -> list[ch.Erasure]:
-        """All that must stay out of a channel's model file. Where its server is unknown, ids from any count."""
+        """All that must stay out of a channel's model file. If its server is unknown, all servers' count."""
         if not guild and (place := self.place(channel)):
             guild = place.guild
         threads, resets = schema.erased_threads, schema.resets
@@ -118,7 +125,8 @@ class Store(Database):
             self._column(sa.select(table.c.id).where(table.c.guild == guild if guild else sa.true()))
             for table in (tombstones, threads)
         )
-        members = self._all(erased_members.select().where(erased_members.c.guild.in_([guild, ch.EVERYWHERE])))
+        in_reach = erased_members.c.guild.in_([guild, ch.EVERYWHERE]) if guild else sa.true()
+        members = self._all(erased_members.select().where(in_reach))
         return [
             ch.Delete(guild, deleted),
             *(ch.EraseThread(guild, thread) for thread in gone),

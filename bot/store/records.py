@@ -2,6 +2,8 @@
 
 from msgspec import Struct
 
+from bot.message import MAX_ID
+
 
 class Place(Struct, gc=False):
     """A channel or thread. Times here are Discord ids, which rise with Discord's own clock."""
@@ -14,6 +16,14 @@ class Place(Struct, gc=False):
     cursor: int = 0  # every message up to this one has been heard
     history_before: int = 0  # where an unfinished `history` goes on; 0 if there is none
     history_read: int = 0
+    is_shut_out: bool = (
+        False  # the bot lost sight of it at `cursor`, so what follows is no gap to catch up on
+    )
+
+    @property
+    def is_left(self) -> bool:
+        """Whether the bot was removed from its server, and has not seen it since."""
+        return self.since == MAX_ID
 
 
 class GuildSettings(Struct, frozen=True, omit_defaults=True):

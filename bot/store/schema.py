@@ -1,6 +1,6 @@
 """The tables. A change here needs a migration, and a new `REVISION`."""
 
-from sqlalchemy import BigInteger, Column, Index, Integer, MetaData, Table, Text
+from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, MetaData, Table, Text
 
 REVISION = "0001"
 
@@ -36,6 +36,7 @@ places = Table(
     metadata,
     _key(),
     *_numbers("guild", "channel", "parent", "since", "cursor", "history_before", "history_read"),
+    Column("is_shut_out", Boolean, nullable=False),
     Index("places_by_guild", "guild"),
 )
 

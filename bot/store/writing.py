@@ -12,7 +12,7 @@ from sqlalchemy.dialects import postgresql, sqlite
 from bot.message import MAX_ID, Message
 from bot.store import changes as ch
 from bot.store import schema
-from bot.store.database import Database
+from bot.store.database import Database, in_groups
 from bot.store.schema import erased_members, messages, places, prompts, tombstones
 
 _IDS: sa.BindParameter[list[int]] = sa.bindparam("ids", expanding=True)
@@ -43,13 +43,6 @@ def apply_changes(database: Database, changes: Sequence[ch.Change]) -> list[ch.E
     return batch.effects
 
 
-def _in_groups(ids: Iterable[int]) -> Iterator[list[int]]:
-    """Databases limit the parameters of one statement."""
-    distinct = list(set(ids))
-    for first in range(0, len(distinct), 5_000):
-        yield distinct[first : first + 5_000]
-
-
 class _Batch:
     def __init__(self, connection: sa.Connection) -> None:
         self._connection = connection
@@ -57,7 +50,7 @@ class _Batch:
         self.has_deleted_text = False
 
     def _rows(self, query: sa.Executable, ids: Iterable[int]) -> Iterator[Any]:
-        for group in _in_groups(ids):
+        for group in in_groups(ids):
             yield from self._connection.execute(query, {"ids": group}).all()
 
     def _delete(self, table: sa.Table, *conditions: sa.ColumnElement[bool]) -> None:
@@ -93,15 +86,15 @@ class _Batch:
         fresh = []
         for heard in latest.values():
             row = stored.get(heard.id)
-            if heard.version < buried.get(heard.id, 0) or (row and heard.version <= row.version):
+            if heard.version < max(buried.get(heard.id, 0), row.version if row else 0):
                 continue
-            is_same = row is not None and row.content == heard.content
-            if heard.version > ch.UPDATED:
+            if heard.version > max(ch.UPDATED, row.version if row else 0):
                 # Even where the text is the same: a model file may hold an older one.
                 self.apply(ch.Delete(heard.place.guild, [heard.id], heard.version))
             elif row is not None:
-                if is_same or heard.content is None:
+                if heard.content in (None, row.content) or heard.version == ch.ORIGINAL:
                     continue
+                # Other text with no later edit to show for it, as after two edits in one millisecond.
                 self._delete(messages, messages.c.id == heard.id)
             if heard.content is not None:
                 fresh.append(heard)
@@ -137,7 +130,7 @@ class _Batch:
     def apply(self, change: ch.Change) -> None:
         match change:
             case ch.Delete(guild, ids, version):
-                for group in _in_groups(ids):
+                for group in in_groups(ids):
                     self._delete(messages, messages.c.id.in_(group), messages.c.version < version)
                 rows = [{"id": message_id, "guild": guild, "version": version} for message_id in set(ids)]
                 self._upsert(tombstones, rows, rising="version")
@@ -163,7 +156,7 @@ class _Batch:
             case ch.SavePlaces(saved):
                 self._upsert(places, [msgspec.structs.asdict(place) for place in saved])
             case ch.DropPlaces(ids):
-                for group in _in_groups(ids):
+                for group in in_groups(ids):
                     self._connection.execute(places.delete().where(places.c.id.in_(group)))
             case ch.SaveSettings(guild, settings):
                 self._upsert(

@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import suppress
+from time import monotonic
 from typing import cast
 
 import discord
@@ -15,7 +16,8 @@ from bot.message import MAX_ID
 from bot.services.learner import Learner
 from bot.store.records import Place
 
-_PROGRESS_SECONDS = 2
+PROGRESS_SECONDS = 2.0
+_POLL_SECONDS = 0.25
 _TOKEN_SECONDS = 14 * 60  # Discord lets us edit the answer for 15 minutes
 
 
@@ -42,18 +44,23 @@ async def learn_history(interaction: Interaction, place: Place) -> None:
 
 async def _start(interaction: Interaction, channel: access.Channel, place: Place) -> None:
     client, learner = interaction.client, interaction.client.services.learner
-    archived = [thread async for thread in client.surveyor.archived_threads(channel, Urgency.REPLY)]
+    try:
+        archived = [thread async for thread in client.surveyor.archived_threads(channel, Urgency.REPLY)]
+    except discord.Forbidden:  # the news of it has yet to arrive
+        raise Refusal("history.no_permission") from None
     public = [thread for thread in getattr(channel, "threads", ()) if not thread.is_private()]
     # A forum holds only threads.
     readable = [*public, *archived, *([] if isinstance(channel, discord.ForumChannel) else [channel])]
     places = list(map(client.surveyor.place_of, readable))
-    if not history_progress(learner, place)[0]:
-        for each in places:
-            each.history_before, each.history_read = MAX_ID, 0
-        learner.save(*places)
-    for each in learner.places_in(place.guild):
-        if each.channel == place.channel and each.history_before:
-            client.fetcher.read_history(each)
+    if not any(each.history_before for each in places):
+        ids = {each.id for each in places}
+        # Those out of reach too, or an unfinished one would keep the reading "under way" for ever.
+        everywhere = [each for each in learner.places_in(place.guild) if each.channel == place.channel]
+        for each in everywhere:
+            each.history_before, each.history_read = MAX_ID if each.id in ids else 0, 0
+        learner.save(*everywhere)
+    for each in places:
+        client.fetcher.read_history(each)
 
 
 async def _show_progress(interaction: Interaction, place: Place) -> None:
@@ -64,10 +71,12 @@ async def _show_progress(interaction: Interaction, place: Place) -> None:
         await interaction.edit_original_response(content=words_for(interaction.locale, key, count=count))
 
     with suppress(discord.HTTPException):  # dismissed or expired; `status` still shows the progress
-        for tick in range(1, 4 * _TOKEN_SECONDS):
-            await asyncio.sleep(0.25)
+        started = shown = monotonic()
+        while monotonic() < started + _TOKEN_SECONDS:
+            await asyncio.sleep(_POLL_SECONDS)
             if not history_progress(services.learner, place)[0]:
                 await services.journal.saved()
                 return await show("history.done")
-            if tick % (4 * _PROGRESS_SECONDS) == 0:
+            if monotonic() >= shown + PROGRESS_SECONDS:
                 await show("history.running")
+                shown = monotonic()

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from discord import app_commands
 
+from bot.errors import Refusal
 from bot.gateway import answers
 from bot.gateway.answers import Interaction
 from bot.gateway.catalogue import described, words_for
@@ -50,7 +51,8 @@ async def export(interaction: Interaction) -> None:
     channels = {place.channel for place in services.learner.places_in(guild)}
 
     async def gather() -> tuple[int, dict[str, bytes]]:
-        await services.journal.saved(within=5)
+        if not await services.journal.saved(within=5):  # it would show what the member has just erased
+            raise Refusal("errors.store")
         arguments = services.settings, guild, channels, interaction.user.id, interaction.filesize_limit
         return await services.worker.run(member_files, *arguments)
 
