@@ -1,0 +1,45 @@
+import asyncio
+
+import pytest
+
+from bot.gateway import fetcher, pacer
+from bot.services import indexes, journal, sweeper
+from bot.services.worker import Worker
+from bot.store import database
+from tests.forgetting.site import Site
+
+
+@pytest.fixture
+def hasty(monkeypatch):
+    monkeypatch.setattr(pacer, "REQUEST_SECONDS", 0.001)
+    monkeypatch.setattr(fetcher, "FIRST_RETRY_SECONDS", 0.02)
+    monkeypatch.setattr(journal, "RETRY_SECONDS", 0.02)
+    monkeypatch.setattr(sweeper, "FIRST_HURRIED_SECONDS", 0.02)
+    monkeypatch.setattr(database, "BUSY_SECONDS", 0.1)
+
+
+@pytest.fixture
+def small_indexes(monkeypatch):
+    """Index files from eight messages on. Jobs run in a thread, since a process would not see that number."""
+    monkeypatch.setattr(indexes, "FILE_MESSAGES", 8)
+    monkeypatch.setattr(Worker, "_run", lambda self, job: asyncio.to_thread(job))
+
+
+@pytest.fixture
+async def bare_site(discord, settings, hasty):
+    """With the real worker process and index sizes."""
+    discord.ack_deadline = 15  # the machine may be busy
+    site = Site(discord, settings)
+    yield site
+    await site.stop()
+
+
+@pytest.fixture
+def site(small_indexes, bare_site):
+    return bare_site
+
+
+@pytest.fixture
+async def live(site):
+    await site.start()
+    return site

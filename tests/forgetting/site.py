@@ -1,0 +1,159 @@
+"""A server with two members, and the installation of the bot that serves it."""
+
+import asyncio
+import json
+import sqlite3
+from contextlib import AsyncExitStack, asynccontextmanager, closing, contextmanager, suppress
+
+from bot.corpus.discover import find_sources
+from bot.errors import BabbleError
+from bot.services import training
+from bot.services.stored import read_channel
+from tests.loopback import BotProcess, eventually
+from tests.running import learned, running_bot, settled
+
+BACKGROUND_WORK = ("The ", "Checking", "Greeting", "Indexing", "Opening")
+
+
+def files_holding(settings, *words):
+    """The files in the data and models folders whose raw bytes hold any of `words`."""
+    found = []
+    for path in [*settings.data.rglob("*"), *settings.models.rglob("*")]:
+        # Closing a file that SQLite has open in this process drops its locks, which only other processes notice.
+        with suppress(OSError):  # a folder, or a draft that has just gone
+            content = path.read_bytes()
+            found += [path.name] * any(word.encode() in content for word in words)
+    return found
+
+
+def stored_texts(settings, channel):
+    """As a program beside the bot sees them; None until the bot has seen the channel."""
+    with suppress(BabbleError):
+        return sorted(message.content for message in read_channel(settings, channel.id).messages())
+
+
+def numbered(text, count):
+    return [f"{text} {number:04}" for number in range(count)]
+
+
+class Site:
+    def __init__(self, discord, settings):
+        self.discord, self.settings = discord, settings
+        self.server = discord.add_server(channels=("general", "other"))
+        self.general, self.other = self.server.channel("general"), self.server.channel("other")
+        self.author, self.bystander = (
+            discord.add_member(self.server, name) for name in ("author", "bystander")
+        )
+        self.client = None
+        self._running = AsyncExitStack()
+
+    @property
+    def services(self):
+        return self.client.services
+
+    async def start(self, *, wait=True):
+        self.client = await self._running.enter_async_context(running_bot(self.discord, self.settings))
+        if wait:
+            await self.idle()
+
+    async def stop(self):
+        await self._running.aclose()
+
+    @asynccontextmanager
+    async def down(self):
+        await self.idle()
+        await self.stop()
+        yield
+        await self.start()
+
+    @asynccontextmanager
+    async def off_the_gateway(self):
+        await self.idle()
+        async with self.discord.disconnected():
+            yield
+        await asyncio.sleep(0.01)  # discord.py hands the servers on through a queue
+        await self.idle()
+
+    async def restart(self):
+        async with self.down():
+            pass
+
+    async def idle(self):
+        """Wait until all events are stored, and nothing is being fetched or indexed."""
+
+        async def is_idle():
+            await settled(self.discord, self.client)
+            return not any(task.get_name().startswith(BACKGROUND_WORK) for task in asyncio.all_tasks())
+
+        await eventually(is_idle, 60, "the bot to finish its background work")
+        await self.services.journal.saved()
+
+    def say(self, text, channel=None, author=None, **options):
+        return self.discord.say(channel or self.general, author or self.author, text, **options)
+
+    def say_all(self, texts, channel=None, author=None, **options):
+        return [self.say(text, channel, author, **options) for text in texts]
+
+    async def texts(self, channel=None):
+        await self.idle()
+        return await learned(self.discord, self.client, channel or self.general)
+
+    async def sweep(self):
+        await self.idle()
+        return await self.services.sweeper.sweep()
+
+    def on_disk(self, *words):
+        return files_holding(self.settings, *words)
+
+    def index_files(self):
+        return sorted((self.settings.data / "indexes").glob("*/*"))
+
+    async def run(self, path, channel=None, user=None, /, **options):
+        user = user or (self.server.owner if path.startswith("babble-admin") else self.author)
+        return await self.discord.command(path, channel or self.general, user, **options)
+
+    async def answer(self, path, channel=None, user=None, /, **options):
+        return await (await self.run(path, channel, user, **options)).answer(within=60)
+
+    async def confirm(self, path, channel=None, user=None, /, **options):
+        asked = await self.run(path, channel, user, **options)
+        return await (await self.discord.click(await asked.answer(), "Confirm", asked.user)).answer()
+
+    async def history(self, channel=None):
+        return await (await self.run("babble-admin history", channel)).answer("Finished", within=60)
+
+    def export_file(self, messages, name="export.jsonl"):
+        """JSON Lines with ids, as `babble export` writes them."""
+        rows = (
+            {"id": str(each.id), "author": str(each.author.id), "content": each.content}
+            | ({"thread": str(each.channel.id)} if each.channel.parent else {})
+            for each in messages
+        )
+        path = self.settings.data.parent / name
+        path.write_text("".join(json.dumps(row) + "\n" for row in rows), "utf-8")
+        return path
+
+    def prose_file(self, text):
+        path = self.settings.data.parent / "prose.txt"
+        path.write_text(text, "utf-8")
+        return path
+
+    def train(self, *files, channel=None, out=None):
+        sources = find_sources(files, lambda size: None)
+        targets = training.plan(self.settings, sources, 0 if out else (channel or self.general).id, out)
+        training.train(self.settings, targets, replace=False)
+        return targets[0].path
+
+    def process(self, *arguments, **options):
+        return BotProcess(self.discord, self.settings.data.parent, *arguments, **options)
+
+    async def cli(self, *arguments):
+        async with self.process(*arguments) as process:
+            assert await process.wait() == 0, process.log
+            return process.log
+
+    @contextmanager
+    def locked_database(self):
+        with closing(sqlite3.connect(self.settings.sqlite_file, isolation_level=None)) as connection:
+            connection.execute("BEGIN IMMEDIATE")
+            yield
