@@ -184,9 +184,9 @@ async def test_four_corpora_answer_in_their_own_voices_and_a_new_word_outlives_a
         async with BotProcess(
             discord, tmp_path, "train", CORPORA / name, "--channel", channels[name].id
         ) as trainer:
-            return await trainer.wait(within=300)
+            assert await trainer.wait(within=300) == 0
 
-    assert await asyncio.gather(*map(train, voices)) == [0] * 4
+    await asyncio.gather(*map(train, voices))
     async with BotProcess(discord, tmp_path) as process:
         await process.logged("Ready as")
         for name, (word, script) in voices.items():
