@@ -26,7 +26,7 @@ _PRIVATE = (
 @click.option("--out", type=PATH, metavar="FILE", help="Train this .babble file.")
 @click.option("--replace", is_flag=True, help="Start the model afresh, rather than extend it.")
 def train(files: tuple[Path, ...], channel: int | None, out: Path | None, replace: bool) -> None:
-    """Build or extend a model from prose, JSON Lines or Discord exports.
+    """Build or extend a model from prose, JSON Lines, Discord exports or other models.
 
     Exports name their own channels. Other files need --channel or --out.
     """
@@ -37,12 +37,11 @@ def train(files: tuple[Path, ...], channel: int | None, out: Path | None, replac
 
     from tqdm import tqdm
 
-    from bot.corpus.discover import find_sources
     from bot.services import training
     from bot.settings import load_settings
 
     settings = load_settings()
-    sources = find_sources(files, lambda size: progress.update(size))
+    sources = training.sources_in(files, lambda size: progress.update(size))
     targets = training.plan(settings, sources, channel or 0, out)
     total = sum(source.size for source in sources)
     with tqdm(desc="Training", total=total, unit="B", unit_scale=True, mininterval=0.5) as progress:

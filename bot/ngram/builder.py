@@ -63,7 +63,7 @@ class _Builder:
         self.token_count += len(tokens)
 
     def add_messages(self, messages: Sequence[Message]) -> None:
-        tokens = self._encoder.encode([text_tokens.chunks(message.content) for message in messages])
+        tokens = self._encoder.encode(text_tokens.chunks(message.content) for message in messages)
         self._add(tokens, Origins.of(messages), slice(None))
 
     def add_part(self, part: Part) -> None:

@@ -14,7 +14,6 @@ from bot.ngram.options import Options
 from bot.ngram.rank import rank
 from bot.ngram.render import render
 from bot.ngram.tape import Tape
-from bot.ngram.vocabulary import word_prints
 from bot.ngram.walk import Walk
 from bot.text import markup, words
 from bot.text.blocklist import Blocklist
@@ -45,8 +44,7 @@ class Composer:
     ) -> None:
         self._prompt, self._options, self._blocklist, self._rng = Prompt(prompt), options, blocklist, rng
         self._blocked_keys = np.sort(hash_strings(blocklist.keys))
-        echo = word_prints(self._prompt.all_forms, self._prompt.all_traits).sum(dtype=np.uint32)
-        self._worn_prints = np.sort(np.array([echo, *recent_prints], np.uint32))
+        self._worn_prints = np.sort(np.array([self._prompt.print, *recent_prints], np.uint32))
 
     def keywords(self, model: Model) -> list[Keyword]:
         return self._prompt.keywords(model, self._blocked_keys, scoring.MAX_KEYWORDS)
@@ -68,7 +66,7 @@ class Composer:
         most_joins = (2 if keywords else 1) + (options.style == "wild") + 3 * (options.length == "long")
         candidates = walk.candidates(most_joins, rng)
         stale = model.has_said(candidates.prints) | contains(self._worn_prints, candidates.prints)
-        for best in rank(candidates, tape, model, stale, wild=options.style == "wild")[:_MOST_RENDERED]:
+        for best in rank(candidates, tape, model, stale, rng, wild=options.style == "wild")[:_MOST_RENDERED]:
             line = render(tape, candidates.pieces[best], candidates.overlaps[best], muted)
             forms, keys = tape.forms[line.places], tape.keys[line.places]
             matched = tuple(word.spelling for word in keywords if word.form in forms or word.key in keys)

@@ -1,7 +1,7 @@
 """Turns text into token numbers."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from itertools import chain, count, islice
 
 import numpy as np
@@ -38,16 +38,23 @@ class Encoder:
         self._chunk_tokens: Array = np.zeros(0, np.uint32)
         self._chunk_lengths: Array = np.zeros(0, np.int64)
 
-    def encode(self, messages: Sequence[list[str]]) -> Array:
+    def encode(self, messages: Iterable[list[str]]) -> Array:
         """The tokens of `messages`, each given as its space-separated chunks, with a 0 after each."""
         if len(self._chunks) > _MOST_CACHED_CHUNKS:
             self._forget_chunks()
-        chunks = numbers_of(chain.from_iterable(messages), self._chunks)
+        sizes: list[int] = []
+
+        def measured(message: list[str]) -> list[str]:
+            sizes.append(len(message))
+            return message
+
+        # One pass, so that a lazy caller's chunks are numbered while they are in the processor's cache.
+        chunks = numbers_of(chain.from_iterable(map(measured, messages)), self._chunks)
         self._tokenize_new_chunks()
         lengths = self._chunk_lengths[chunks]
         tokens = self._chunk_tokens[spans(running_total(self._chunk_lengths)[chunks], lengths)]
         chunk_starts = running_total(lengths)
-        message_starts = chunk_starts[running_total(np.fromiter(map(len, messages), np.int64))]
+        message_starts = chunk_starts[running_total(np.array(sizes, np.int64))]
         tokens[chunk_starts[:-1]] |= 1
         tokens[message_starts[:-1]] &= ~np.uint32(1)
         return np.insert(tokens, message_starts[1:], 0)

@@ -82,8 +82,12 @@ def _neighbours(cuts: Array, goals: Array) -> tuple[Array, Array]:
 
 def _new_sentences(tape: Tape, pairs: Array, goals: Array, rng: np.random.Generator) -> tuple[Array, Array]:
     """Link the end of each finished sentence to the start of a random one for each goal."""
-    stops = tape.ends[(tape.traits[tape.ends - 1] & words.STOP != 0) & (pairs[tape.ends] == 0)]
-    starts = tape.starts[~tape.cut_start & (tape.traits[tape.starts] & (words.WORD | words.DEPENDENT) == 1)]
+    last = tape.traits[tape.ends - 1]
+    is_finished = (last & words.STOP != 0) | (last & (words.WORD | words.UNFINISHED) == words.WORD)
+    stops = tape.ends[is_finished & ~tape.cut_end & (pairs[tape.ends] == 0)]
+    starts = tape.starts[
+        ~tape.cut_start & (tape.traits[tape.starts] & (words.WORD | words.DEPENDENT) == words.WORD)
+    ]
     choices = [found for goal in goals if len(found := starts[goal[starts]])]
     openings = [found[(rng.random(len(stops)) * len(found)).astype(np.int64)] for found in choices]
     return np.tile(stops, len(choices)), np.concatenate([stops[:0], *openings])

@@ -4,13 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bot.ngram.arrays import Array, first_of_each, spans
+from bot.ngram.arrays import Array, contains, first_of_each, spans
 from bot.ngram.model import Model
-from bot.ngram.vocabulary import describe_all
+from bot.ngram.vocabulary import describe_all, word_prints
 from bot.text import tokens, words
 
 # A word seen less often may be a slip, and has too few sentences to vary.
-ESTABLISHED_COUNT = 3
+_ESTABLISHED_COUNT = 3
+_RARE_ONE_IN = 2_000
 
 
 @dataclass(frozen=True)
@@ -19,8 +20,9 @@ class Keyword:
     form: np.uint64
     key: np.uint64
     known_forms: Array  # of all its inflections in the model, the typed one first
-    count: int
+    uses: float  # about how often it is used
     typed_count: int  # of the typed form alone
+    is_content: bool  # rare, but no slip
 
 
 class Prompt:
@@ -28,13 +30,16 @@ class Prompt:
 
     def __init__(self, text: str) -> None:
         labels = [token.removeprefix(" ") for token in tokens.tokenize(text)]
-        self.all_forms, keys, self.all_traits = describe_all(labels)
-        is_word = self.all_traits & (words.WORD | words.DEPENDENT) == words.WORD
-        places = is_word.nonzero()[0]
-        places = places[first_of_each(keys[places])]
-        self.forms, self.keys = self.all_forms[places], keys[places]
+        token_count = len(labels)
+        # The pieces of links and compounds stand in where the prompt has few words of its own.
+        labels += [piece for label in labels for piece in words.pieces_of(label)]
+        forms, keys, traits = describe_all(labels)
+        self.print = word_prints(forms, traits)[:token_count].sum(dtype=np.uint32)
+        places = (traits & words.WORD).nonzero()[0]
+        places = places[first_of_each(forms[places])]
+        self.forms, self.keys, self._traits = forms[places], keys[places], traits[places]
         self._labels = [labels[place] for place in places]
-        self._is_function = self.all_traits[places] & words.FUNCTION != 0
+        self._is_piece = places >= token_count
 
     def keywords(self, model: Model, blocked_keys: Array, most: int) -> list[Keyword]:
         """The words that `model` knows, rarest first. Function words count only if it knows no other."""
@@ -42,27 +47,40 @@ class Prompt:
             return []
         owners, forms = self._inflections(model)
         counts = model.count(forms, 1)
-        totals = np.bincount(owners, counts).astype(np.int64)
-        known = totals > 0
-        if len(blocked_keys):
-            known &= ~np.isin(self.keys, blocked_keys)
-        if (known & ~self._is_function).any():
-            known &= ~self._is_function
-        rarest = sorted(known.nonzero()[0].tolist(), key=totals.__getitem__)
+        typed, totals = counts[: len(self.forms)], np.bincount(owners, counts).astype(np.int64)
+        is_established = typed >= _ESTABLISHED_COUNT
+        known = (totals > 0) & ~contains(blocked_keys, self.keys)
+        # A large model's own counts outweigh our list of function words.
+        is_rare = is_established & (typed * _RARE_ONE_IN <= model.token_count)
+        topics = known & (is_rare | (self._traits & words.FUNCTION == 0))
+        if np.count_nonzero(topics & ~self._is_piece) >= 2:
+            topics &= ~self._is_piece
+        usable = (topics if topics.any() else known & (self._traits & words.DEPENDENT == 0)).nonzero()[0]
+        # A small model sees most words once or twice, so their shape must help to tell the rare ones.
+        uses = np.maximum(np.where(is_established, typed, totals), 1.5) * self._commonness()
+        usable = usable[np.lexsort([uses[usable], self._is_piece[usable]])]
+        rarest = usable[first_of_each(self.keys[usable])].tolist()
         # Slips and names must not crowd out every word that has something to say.
-        established = [word for word in rarest if counts[word] >= ESTABLISHED_COUNT][: most // 2]
-        chosen = established + [word for word in rarest if word not in established][: most - len(established)]
+        content = [word for word in rarest if is_rare[word]][: most // 2]
+        chosen = content + [word for word in rarest if word not in content][: most - len(content)]
         return [
             Keyword(
                 tokens.spelling_of(self._labels[word]),
                 self.forms[word],
                 self.keys[word],
                 forms[(owners == word) & (counts > 0)],
-                int(totals[word]),
-                int(counts[word]),
+                float(uses[word]),
+                int(typed[word]),
+                bool(is_rare[word]),
             )
-            for word in sorted(chosen, key=totals.__getitem__)
+            for word in sorted(chosen, key=rarest.index)
         ]
+
+    def _commonness(self) -> Array:
+        """Long words, and in Japanese nouns, tend to be the rarer ones."""
+        sizes = np.array([len(tokens.spelling_of(label).encode(errors="replace")) for label in self._labels])
+        commonness: Array = 0.9 ** sizes.clip(max=9) * np.where(self._traits & words.NOMINAL, 0.7, 1)
+        return commonness
 
     def _inflections(self, model: Model) -> tuple[Array, Array]:
         """Pairs of a word's number and a form that shares its key, starting with the typed forms."""

@@ -12,9 +12,12 @@ from bot.text import words
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
-def rank(candidates: Candidates, tape: Tape, model: Model, stale: Array, *, wild: bool) -> Array:
+def rank(
+    candidates: Candidates, tape: Tape, model: Model, stale: Array, rng: np.random.Generator, *, wild: bool
+) -> Array:
     """The places of the usable candidates, best first. `stale` marks those already said."""
     scores = candidates.scores - scoring.STALE * stale - _repetition_costs(candidates, tape)
+    scores += scoring.FINAL_NOISE * rng.gumbel(size=len(scores))
     if not wild:
         scores += _attested_joins(candidates, tape, model)
     order = (-scores).argsort()

@@ -23,7 +23,10 @@ def render(tape: Tape, pieces: Array, overlaps: Array, muted: Array) -> Line:
             continue
         piece_spaces = (tape.tokens[start:end] & 1).tolist()
         if overlap == 0:
-            piece_spaces[0] = not tape.traits[places[-1]] & words.UNSPACED
+            last = tape.traits[places[-1]]
+            piece_spaces[0] = not last & words.UNSPACED
+            if not last & words.STOP:
+                spellings[-1] += "。" if last & words.UNSPACED else "."
         places += range(start, end)
         spellings += tape.spellings(start, end)
         spaces += piece_spaces

@@ -6,18 +6,12 @@ from functools import cache
 import numpy as np
 
 from bot.ngram.arrays import Array
-from bot.ngram.keywords import ESTABLISHED_COUNT, Keyword
-from bot.ngram.options import Length, Style
+from bot.ngram.keywords import Keyword
+from bot.ngram.options import Length
 
 MAX_KEYWORDS = 4  # each takes two bits of a byte: held in any form, and held as typed
 MAX_WORDS = 120
 
-# By the tokens that a join's two sides share, from 0 (a new sentence) up.
-JOIN_COSTS: dict[Style, Array] = {
-    "wild": np.array([3.0, -0.9, 0.3, 0.6, 0.6, 0.6]),
-    "normal": np.array([3.6, 2.6, 1.0, 0.4, 0.2, 0.2]),
-    "faithful": np.array([8.0, 9.0, 5.0, 0.4, 0.1, 0.0]),
-}
 ATTESTED_JOIN = 1.1  # the tokens on both sides of a short join were seen together elsewhere
 SUPPORT = 0.22  # for each step of mean support
 PROMPT_WORD = 0.15
@@ -28,16 +22,19 @@ UNSTOPPED = 0.3
 UNPAIRED = 4.0
 REPEATED_WORD = 1.2
 LOOP = 2.5
-NOISE = 0.35
+NOISE = 0.3
+FINAL_NOISE = 0.45
 STALE = 8.0  # somebody has said it already
 
-_BEST_WORDS: dict[Length, tuple[int, int]] = {"short": (3, 6), "medium": (9, 15), "long": (22, 36)}
+_BEST_WORDS: dict[Length, tuple[int, int]] = {"short": (3, 5), "medium": (8, 13), "long": (22, 36)}
 
 
 @cache
-def length_scores(length: Length) -> Array:
-    """By number of words."""
+def length_scores(length: Length, usual_words: int) -> Array:
+    """By number of words. Where sentences are usually very short, padding a reply out would make it a run-on."""
     low, high = _BEST_WORDS[length]
+    if length == "medium":
+        low = min(low, max(5, usual_words + 2))
     counts = np.arange(MAX_WORDS + 1)
     too_short = np.log((low + 1) / (counts + 1)).clip(0) * (7 if length == "long" else 4)
     scores: Array = -too_short - (counts - high).clip(0) * (1.0 if length == "short" else 0.3)
@@ -60,11 +57,12 @@ def keyword_scores(keywords: Sequence[Keyword], token_count: int) -> Array:
         return np.zeros(256)
     held = _HELD_BITS[:, : len(keywords)]
     typed = _HELD_BITS[:, MAX_KEYWORDS : MAX_KEYWORDS + len(keywords)]
-    rarity = np.log(token_count / np.array([max(word.count, ESTABLISHED_COUNT) for word in keywords]) + 1)
+    rarity = np.log(token_count / np.array([word.uses for word in keywords]) + 1)
     worth = (0.6 * held + 0.4 * typed) * (rarity / rarity.max())
     # The second keyword is worth a rough join; further ones are not.
-    scores: Array = -np.sort(-worth) @ np.array([8.0, 5.5, 1.5, 0.7])[: len(keywords)]
-    established = [place for place, word in enumerate(keywords) if word.typed_count >= ESTABLISHED_COUNT]
-    scores += 1.5 * held[:, 0] + 1.5 * typed[:, established[:1]].sum(axis=1)
+    scores: Array = -np.sort(-worth) @ np.array([8.0, 5.5, 0.8, 0.3])[: len(keywords)]
+    content = [place for place, word in enumerate(keywords) if word.is_content]
+    scores += 1.5 * held[:, 0] + 1.5 * typed[:, content[:1]].sum(axis=1)
+    scores += np.array([0, 2.5, 3.2])[typed[:, content].sum(axis=1).clip(max=2)]
     scores[~held.any(axis=1)] = -np.inf
     return scores

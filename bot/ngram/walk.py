@@ -7,6 +7,7 @@ import numpy as np
 
 from bot.ngram import scoring
 from bot.ngram.arrays import Array, first_of_each, running_total, spans
+from bot.ngram.join_costs import join_costs
 from bot.ngram.joins import find_joins
 from bot.ngram.keywords import Keyword
 from bot.ngram.options import Options
@@ -50,6 +51,7 @@ class Walk:
         self._counts = self._words + running_total((tape.support.astype(np.int64) << 24) + (1 << 12))
         self._gains = running_total(gains, np.float64)
         self._prints = running_total(word_prints(tape.forms, tape.traits), np.uint32)
+        self._length_scores = scoring.length_scores(options.length, int(self._words[-1]) // len(tape.starts))
         self._row_end = tape.ends[tape.row_of]
         row_start = tape.starts[tape.row_of]
 
@@ -96,7 +98,7 @@ class Walk:
         whole = self._follow(paths, self._row_end[paths.start])
         word_count, token_count = whole.counts & 0xFFF, whole.counts >> 12 & 0xFFF
         scores = whole.score + self._ending_scores[paths.start] + self._keyword_scores[whole.held]
-        scores += scoring.length_scores(self._options.length).take(word_count, mode="clip")
+        scores += self._length_scores.take(word_count, mode="clip")
         scores += scoring.SUPPORT * (whole.counts >> 24) / np.maximum(token_count, 1)
         return whole, scores - scoring.copy_costs(whole.longest_run, word_count)
 
@@ -105,7 +107,7 @@ class Walk:
         tape = self._tape
         joins = find_joins(tape, self._pairs, self._goals, rng)
         join_scores = scoring.NOISE * rng.gumbel(size=len(joins.exits))
-        join_scores -= scoring.JOIN_COSTS[self._options.style][joins.overlaps] + scoring.NOISE
+        join_scores -= join_costs(tape, joins, self._options.style) + scoring.NOISE
         joins_before = running_total(np.bincount(joins.exits, minlength=len(tape.forms)))
 
         zeros = np.zeros(len(tape.starts), np.int64)

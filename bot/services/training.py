@@ -7,10 +7,13 @@ from dataclasses import dataclass, field
 from itertools import compress
 from pathlib import Path
 
+from bot.corpus.discover import find_sources
+from bot.corpus.files import Progress, open_file
 from bot.corpus.source import Source
 from bot.errors import BabbleError
 from bot.message import MAX_ID, Message, batched, now_ms
 from bot.ngram.builder import Material, build_segments
+from bot.ngram.file import SUFFIX, read_segments
 from bot.ngram.segment import Origins
 from bot.services import pretrained
 from bot.services.duplicates import Known
@@ -30,6 +33,21 @@ class Target:
     learned: int = 0
     kept: int = 0  # from the model as it was
     skipped: Counter[str] = field(default_factory=Counter)
+
+
+class _ModelSource(Source):
+    """The messages of a `.babble` file."""
+
+    def _read(self) -> Iterator[list[Message]]:
+        for segment in read_segments(self._file.path):
+            yield from batched(segment.messages())
+        self._on_bytes(self.size)
+
+
+def sources_in(paths: Sequence[Path], on_bytes: Progress) -> list[Source]:
+    models = [path for path in paths if path.suffix.lower() == SUFFIX]
+    others = find_sources([path for path in paths if path not in models], on_bytes)
+    return [*(_ModelSource(open_file(path), on_bytes) for path in models), *others]
 
 
 def plan(settings: Settings, sources: Sequence[Source], channel: int, out: Path | None) -> list[Target]:

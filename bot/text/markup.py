@@ -26,8 +26,8 @@ _LINE_MARK = regex.compile(r"^(?:(?:#{1,3}|-#|>{1,3}|[-*+]|\d+\.)(?:\s+|$)|[#>]+
 _BRACKETS = ["()", "[]", "{}", "“”", "‘’", "「」", "『』", "（）", "【】", "《》", "〈〉", "«»"]
 _TWINS = ['"', "'", "*", "**", "***", "_", "__", "___", "~~"]
 _CLOSER_OF = {pair[0]: pair[1] for pair in _BRACKETS} | {mark: mark for mark in _TWINS}
-# One bit for each kind of pair: a stretch of text can only be balanced if its bits cancel out.
-PAIR_BITS = {mark: 1 << kind for kind, pair in enumerate(_CLOSER_OF.items()) for mark in pair}
+# One of 20 bits for each kind of pair: a stretch of text can only be balanced if its bits cancel out.
+PAIR_BITS = {mark: 1 << kind % 20 for kind, pair in enumerate(_CLOSER_OF.items()) for mark in pair}
 
 
 def is_unspeakable(text: str) -> bool:

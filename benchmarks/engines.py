@@ -1,0 +1,104 @@
+"""Babble and its peers behind one interface: built from texts, then asked to `reply`."""
+
+import logging
+import random
+from collections import Counter
+from pathlib import Path
+from statistics import median
+from time import perf_counter
+
+from benchmarks.corpus import spaced
+
+
+class Babble:
+    def __init__(self, model, remembers: bool = True) -> None:
+        from bot.services.speaker import Speaker
+
+        self.model, self._remembers = model, remembers
+        self._speakers = map(Speaker, range(10**9))
+        self._speaker = next(self._speakers)
+
+    @classmethod
+    def trained(cls, texts: list[str], japanese: bool, folder: Path):
+        from bot.message import Message, batched
+        from bot.ngram.builder import build_parts
+        from bot.ngram.model import Model
+
+        return cls(Model(build_parts(*batched(map(Message, texts)))))
+
+    def reply(self, prompt: str) -> str:
+        speaker = self._speaker if self._remembers else next(self._speakers)
+        return speaker.reply(self.model, prompt).text
+
+
+class Markovify:
+    """`NewlineText` with state size 2. A prompt tries its three rarest known words."""
+
+    def __init__(self, model, japanese: bool) -> None:
+        random.seed(0)
+        self.model, self._japanese = model, japanese
+        self._counts: Counter[str] = Counter()
+
+    @classmethod
+    def trained(cls, texts: list[str], japanese: bool, folder: Path):
+        import markovify
+
+        lines = "\n".join(spaced(text, japanese) for text in texts)
+        return cls(markovify.NewlineText(lines, state_size=2), japanese)
+
+    def count_words(self) -> None:
+        self._counts = Counter(word for sentence in self.model.parsed_sentences for word in sentence)
+
+    def reply(self, prompt: str) -> str:
+        from markovify.text import ParamError
+
+        if prompt and not self._counts:
+            self.count_words()
+        known = sorted(set(spaced(prompt, self._japanese).split()) & self._counts.keys()) if prompt else []
+        text = None
+        for word in sorted(known, key=self._counts.__getitem__)[:3]:
+            try:
+                if text := self.model.make_sentence_with_start(word, strict=False):
+                    break
+            except (ParamError, KeyError):
+                continue
+        text = text or self.model.make_sentence() or ""
+        return text.replace(" ", "") if self._japanese else text
+
+
+class Cobe:
+    """With its defaults: order 3, and half a second for each reply."""
+
+    def __init__(self, brain, japanese: bool) -> None:
+        random.seed(0)
+        self.brain, self._japanese = brain, japanese
+
+    @classmethod
+    def trained(cls, texts: list[str], japanese: bool, folder: Path):
+        from cobe.brain import Brain
+
+        logging.getLogger("cobe").setLevel(logging.ERROR)
+        path = folder / "cobe.brain"
+        path.unlink(missing_ok=True)
+        brain = Brain(str(path))
+        brain.start_batch_learning()
+        for text in texts:
+            brain.learn(spaced(text, japanese))
+        brain.stop_batch_learning()
+        return cls(brain, japanese)
+
+    def reply(self, prompt: str) -> str:
+        text = self.brain.reply(spaced(prompt, self._japanese))
+        return text.replace(" ", "") if self._japanese else text
+
+
+ENGINES = {"babble": Babble, "markovify": Markovify, "cobe": Cobe}
+
+
+def median_seconds(engine, prompts: list[str]) -> float:
+    times = []
+    for prompt in prompts:
+        started = perf_counter()
+        engine.reply(prompt)
+        times.append(perf_counter() - started)
+    return median(times)

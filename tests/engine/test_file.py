@@ -1,0 +1,83 @@
+import random
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from bot.message import Message
+from bot.ngram import file
+from bot.ngram.builder import build_segments
+from bot.ngram.file import UnreadableModel, read_model, write_draft
+from bot.services.speaker import Speaker
+
+MESSAGES = [Message("the kettle is on", "7", 99, 5), Message("猫が好き。", "b"), Message("학교에 가요")]
+
+
+def saved(path, segments=None):
+    return write_draft(path, segments or build_segments([MESSAGES])).replace(path)
+
+
+def test_a_saved_model_holds_its_messages(tmp_path):
+    assert list(read_model(saved(tmp_path / "m.babble")).messages()) == MESSAGES
+
+
+def test_a_file_of_format_1_still_opens():
+    model = read_model(Path(__file__).parent / "format-1.model")
+    assert list(model.messages()) == MESSAGES
+    assert Speaker(0).reply(model, "kettles").matched == ("kettles",)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no mode bits")
+def test_a_model_is_owner_only(tmp_path):
+    assert saved(tmp_path / "m.babble").stat().st_mode & 0o077 == 0
+
+
+def test_damage_anywhere_is_named_or_harmless(tmp_path):
+    path = saved(tmp_path / "m.babble")
+    whole, rng, noticed = path.read_bytes(), random.Random(0), 0
+    for _ in range(150):
+        damaged = bytearray(whole)
+        damaged[rng.randrange(len(whole))] ^= 1 << rng.randrange(8)
+        path.write_bytes(damaged if rng.random() < 0.8 else whole[: rng.randrange(len(whole))])
+        try:
+            assert list(read_model(path).messages()) == MESSAGES
+        except UnreadableModel as error:
+            assert "m.babble" in str(error)
+            noticed += 1
+    assert noticed > 75
+
+
+def test_arrays_that_do_not_belong_together_are_refused(tmp_path):
+    [segment] = build_segments([MESSAGES])
+    path = saved(tmp_path / "m.babble", [replace(segment, tokens=segment.tokens + np.uint32(1000))])
+    with pytest.raises(UnreadableModel, match="damaged"):
+        read_model(path)
+
+
+def test_a_newer_format_asks_for_an_upgrade(tmp_path, monkeypatch):
+    with monkeypatch.context() as future:
+        future.setattr(file, "FORMAT_VERSION", file.FORMAT_VERSION + 1)
+        path = saved(tmp_path / "m.babble")
+    with pytest.raises(UnreadableModel, match=r"m\.babble is from a newer Babble"):
+        read_model(path)
+
+
+def test_a_model_from_another_tokenizer_is_indexed_again(tmp_path, monkeypatch):
+    [segment] = build_segments([MESSAGES])
+    other_keys = replace(segment.vocabulary, keys=np.zeros_like(segment.vocabulary.keys))
+    with monkeypatch.context() as past:
+        past.setattr(file, "TOKENIZER_VERSION", 0)
+        path = saved(tmp_path / "m.babble", [replace(segment, vocabulary=other_keys)])
+    assert Speaker(0).reply(read_model(path), "kettles").matched == ("kettles",)
+
+
+def test_a_failed_write_leaves_no_file(tmp_path):
+    def failing():
+        yield from build_segments([MESSAGES])
+        raise OSError("disk full")
+
+    with pytest.raises(OSError, match="disk full"):
+        write_draft(tmp_path / "m.babble", failing())
+    assert list(tmp_path.iterdir()) == []
