@@ -19,6 +19,7 @@ class Message(msgspec.Struct, gc=False):
     author: str = ""
     id: int = 0
     thread: int = 0  # the thread or channel it was said in; 0 for the model's own channel, or unknown
+    edited_id: int = 0  # the time of its last edit, as an id; it tells new text from the text it replaced
 
 
 def id_from_time(unix_ms: int) -> int:

@@ -1,6 +1,7 @@
 """DiscordChatExporter's JSON."""
 
 from collections.abc import Iterator
+from datetime import datetime
 
 import msgspec
 
@@ -8,7 +9,7 @@ from bot.corpus.exporter import ExporterFile
 from bot.corpus.files import InputFile, Progress
 from bot.corpus.ids import WrittenId, parse_author, parse_id
 from bot.corpus.json_stream import read_value, read_values
-from bot.message import Message
+from bot.message import MAX_ID, Message, id_from_time
 
 _CHAT_TYPES = {"Default", "Reply", "0", "19"}
 _PUBLIC_THREADS = {"GuildPublicThread", "GuildNewsThread"}
@@ -37,9 +38,21 @@ class _Entry(msgspec.Struct, rename="camel", gc=False):
     author: _Author
     id: WrittenId = None
     type: str | int = "Default"
+    timestamp_edited: str | None = None
     attachments: object = None
     stickers: object = None
     forwarded_message: object = None
+
+
+def _edited_id(entry: _Entry) -> int:
+    """0 where the time cannot be read: the text then counts as older than any edit that the bot has seen."""
+    try:
+        edited_id = id_from_time(
+            round(datetime.fromisoformat(entry.timestamp_edited or "").timestamp() * 1000)
+        )
+    except (ValueError, OverflowError, OSError):
+        return 0
+    return edited_id if 0 < edited_id < MAX_ID else 0
 
 
 class ExporterJson(ExporterFile):
@@ -66,4 +79,6 @@ class ExporterJson(ExporterFile):
             else:
                 self._has_attachments |= bool(entry.attachments or entry.stickers)
                 author = parse_author(entry.author.id, file)
-                yield Message(entry.content or "", author, parse_id(entry.id, file), self._thread)
+                yield Message(
+                    entry.content or "", author, parse_id(entry.id, file), self._thread, _edited_id(entry)
+                )

@@ -1,4 +1,4 @@
-"""JSON Lines: one object a line, with `content` and optionally `author`, `id` and `thread`."""
+"""JSON Lines: one object a line, with `content` and optionally `author`, `id`, `thread` and `edited_id`."""
 
 from collections.abc import Iterator
 
@@ -15,6 +15,7 @@ class _Row(msgspec.Struct, gc=False):
     author: str | int | None = None
     id: WrittenId = None
     thread: WrittenId = None
+    edited_id: WrittenId = None
 
 
 _decode_messages = msgspec.json.Decoder(Message).decode_lines
@@ -47,8 +48,8 @@ class JsonLines(Source):
                 line,
             ) from error
         author = "" if row.author is None else str(row.author)
-        message_id, thread = parse_id(row.id, self._file, line), parse_id(row.thread, self._file, line)
-        return Message(row.content or "", author, message_id, thread)
+        ids = (parse_id(written, self._file, line) for written in (row.id, row.thread, row.edited_id))
+        return Message(row.content or "", author, *ids)
 
 
 def _parse_at_once(block: str) -> list[Message] | None:
@@ -57,5 +58,5 @@ def _parse_at_once(block: str) -> list[Message] | None:
         messages = _decode_messages(block)
     except (msgspec.DecodeError, RecursionError):
         return None
-    ids = [message.id | message.thread for message in messages if message.id or message.thread]
+    ids = [bits for message in messages if (bits := message.id | message.thread | message.edited_id)]
     return None if ids and (min(ids) < 0 or max(ids) > MAX_ID) else messages

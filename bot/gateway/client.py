@@ -1,10 +1,12 @@
 """The bot's connection to Discord, and what it does on each event."""
 
+import asyncio
 import logging
 import sys
 from collections.abc import Callable
 from typing import Any
 
+import aiohttp
 import discord
 from discord import app_commands
 
@@ -22,6 +24,8 @@ from bot.store.changes import UPDATED
 from bot.store.records import Place
 
 log = logging.getLogger(__name__)
+
+REGISTER_RETRY_SECONDS = 30
 
 
 class _Commands(app_commands.CommandTree["BabbleClient"]):
@@ -62,7 +66,17 @@ class BabbleClient(discord.AutoShardedClient):
         self.add_dynamic_items(Again)
         await self.tree.set_translator(Translator())
         if 0 in (self.shard_ids or [0]):  # commands belong to the whole bot, so one host registers them
-            self.services.tasks.start("Registering the commands", self.tree.sync())
+            self.services.tasks.start("Registering the commands", self._register_commands())
+
+    async def _register_commands(self) -> None:
+        while True:
+            try:
+                await self.tree.sync()
+            except (discord.DiscordServerError, aiohttp.ClientError, OSError) as error:
+                log.warning("Cannot register the commands just now, and will try again: %s", error)
+                await asyncio.sleep(REGISTER_RETRY_SECONDS)
+            else:
+                return
 
     async def close(self) -> None:
         await self.services.tasks.stop()  # while their requests can still be cancelled cleanly

@@ -55,11 +55,13 @@ class _Builder:
         self.token_count = 0
         self._encoder = Encoder(text_tokens.split_chunk)
         self._author_places = numbering()
-        self._batches: list[tuple[Array, Array, Array, Array]] = []
+        self._batches: list[tuple[Array, ...]] = []
 
     def _add(self, tokens: Array, origins: Origins, kept: Array | slice) -> None:
         authors = _renumber(origins.authors[kept], origins.author_names, self._author_places)
-        self._batches.append((tokens, origins.ids[kept], origins.threads[kept], authors))
+        self._batches.append(
+            (tokens, origins.ids[kept], origins.threads[kept], origins.edited_ids[kept], authors)
+        )
         self.token_count += len(tokens)
 
     def add_messages(self, messages: Sequence[Message]) -> None:
@@ -73,7 +75,7 @@ class _Builder:
         self._add(entries << 1 | tokens & 1, segment.origins, alive)
 
     def finish(self) -> Segment:
-        tokens, ids, threads, authors = map(np.concatenate, zip(*self._batches, strict=True))
+        tokens, ids, threads, edited_ids, authors = map(np.concatenate, zip(*self._batches, strict=True))
         labels = list(self._encoder.entries)
         del self._batches, self._encoder
         vocabulary, entry_of_label = Vocabulary.build(labels)
@@ -81,7 +83,7 @@ class _Builder:
         edge = np.zeros(1, np.uint32)
         tokens = np.concatenate([edge, entry_of_label[tokens >> 1] << 1 | tokens & 1, edge])
         offsets = ((tokens[:-1] == 0).nonzero()[0] + 1).astype(np.uint32)
-        origins = Origins(ids, threads, authors, PackedStrings.pack(list(self._author_places)))
+        origins = Origins(ids, threads, edited_ids, authors, PackedStrings.pack(list(self._author_places)))
         sentences = _find_sentences(tokens, offsets, vocabulary)
         index = GramIndex.build(vocabulary.forms[tokens >> 1])
         return Segment(tokens, offsets, origins, vocabulary, sentences, index, _support(index, len(tokens)))

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -31,6 +32,11 @@ class Reply:
     is_original: bool = False  # neither learned, nor the prompt, nor a recent reply
 
 
+@lru_cache(maxsize=256)
+def _blocked_keys(blocklist: Blocklist) -> Array:
+    return np.sort(hash_strings(blocklist.keys))
+
+
 class Composer:
     """Holds what stays the same over the attempts at one reply."""
 
@@ -43,7 +49,7 @@ class Composer:
         rng: np.random.Generator,
     ) -> None:
         self._prompt, self._options, self._blocklist, self._rng = Prompt(prompt), options, blocklist, rng
-        self._blocked_keys = np.sort(hash_strings(blocklist.keys))
+        self._blocked_keys = _blocked_keys(blocklist)
         self._worn_prints = np.sort(np.array([self._prompt.print, *recent_prints], np.uint32))
 
     def keywords(self, model: Model) -> list[Keyword]:

@@ -126,7 +126,11 @@ def _check(segment: Segment) -> None:
     vocabulary, sentences = segment.vocabulary, segment.sentences
     if not (
         all(array.ndim == 1 and array.dtype.kind in "iu" for _, array in arrays_of(segment))
-        and len(segment) == len(origins.ids) == len(origins.threads) == len(origins.authors)
+        and len(segment)
+        == len(origins.ids)
+        == len(origins.threads)
+        == len(origins.edited_ids)
+        == len(origins.authors)
         and len(vocabulary.labels) == len(vocabulary.forms) == len(vocabulary.keys) == len(vocabulary.traits)
         and len(tokens) == len(segment.support) == len(index.positions) + 2
         and len(tokens) - 1 == segment.offsets[-1] == sentences.starts[-1]

@@ -20,7 +20,8 @@ class Origins:
     """Where each message came from, so that it can be forgotten."""
 
     ids: Array  # int64, 0 where unknown
-    threads: Array  # int64, 0 outside threads
+    threads: Array  # int64, 0 where unknown
+    edited_ids: Array  # int64, 0 unless edited
     authors: Array  # uint32 places in `author_names`
     author_names: PackedStrings
 
@@ -28,8 +29,11 @@ class Origins:
     def of(cls, messages: Sequence[Message]) -> Self:
         names = numbering()
         authors = numbers_of(map(attrgetter("author"), messages), names)
-        ids, threads = (np.fromiter(map(attrgetter(field), messages), np.int64) for field in ("id", "thread"))
-        return cls(ids, threads, authors, PackedStrings.pack(list(names)))
+        numbers = (
+            np.fromiter(map(attrgetter(name), messages), np.int64) for name in ("id", "thread", "edited_id")
+        )
+        ids, threads, edited_ids = numbers
+        return cls(ids, threads, edited_ids, authors, PackedStrings.pack(list(names)))
 
     @cached_property
     def names(self) -> list[str]:
@@ -88,13 +92,18 @@ class Segment:
         places = np.arange(len(offsets) - 1) if wanted is None else wanted.nonzero()[0]
         for first in range(0, len(places), 10_000):
             batch = places[first : first + 10_000]
-            columns = offsets[batch], offsets[batch + 1], origins.authors[batch], origins.ids[batch]
-            for start, end, author, message_id, thread in zip(
-                *(column.tolist() for column in (*columns, origins.threads[batch])), strict=True
+            columns = (
+                offsets[:-1],
+                offsets[1:],
+                origins.authors,
+                origins.ids,
+                origins.threads,
+                origins.edited_ids,
+            )
+            for start, end, author, *numbers in zip(
+                *(column[batch].tolist() for column in columns), strict=True
             ):
-                yield Message(
-                    "".join(pieces[tokens[start : end - 1]].tolist()), names[author], message_id, thread
-                )
+                yield Message("".join(pieces[tokens[start : end - 1]].tolist()), names[author], *numbers)
 
 
 def arrays_of(holder: Any, prefix: str = "") -> Iterator[tuple[str, Array]]:

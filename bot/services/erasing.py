@@ -7,7 +7,7 @@ import numpy as np
 from bot.ngram.arrays import Array
 from bot.ngram.model import Part
 from bot.ngram.segment import Origins
-from bot.store.changes import Delete, EraseMember, EraseThread, Erasure, ResetChannel
+from bot.store.changes import DELETED, ORIGINAL, Delete, EraseMember, EraseThread, Erasure, ResetChannel
 
 _SHORTEST_DISCORD_ID = 15
 
@@ -17,13 +17,16 @@ class Erased:
 
     def __init__(self, erasures: Iterable[Erasure]) -> None:
         ids: list[int] = []
+        self._edits: dict[int, int] = {}
         self._threads: list[int] = []
         self._members: dict[str, int] = {}
         self._reset_ms = 0
         for erasure in erasures:
             match erasure:
-                case Delete():
+                case Delete() if erasure.version in (DELETED, ORIGINAL):  # the latter spares only the store
                     ids += erasure.ids
+                case Delete(_, edited, version):
+                    self._edits |= {each: max(version, self._edits.get(each, 0)) for each in edited}
                 case EraseThread():
                     self._threads.append(erasure.thread)
                 case EraseMember(_, member, before):
@@ -35,6 +38,11 @@ class Erased:
     def mask(self, origins: Origins, written_ms: int = 0) -> Array:
         """`written_ms` dates a model file: one trained after a fresh start is not touched by it."""
         erased = origins.among(self._ids)
+        if self._edits:
+            # A copy that was exported after the edit holds the new text, and stays.
+            places = origins.among(np.fromiter(self._edits, np.int64)).nonzero()[0]
+            versions = [self._edits.get(each, DELETED) for each in origins.ids[places].tolist()]
+            erased[places] |= origins.edited_ids[places] < np.array(versions, np.int64)
         if self._threads:
             erased |= np.isin(origins.threads, self._threads)
         if self._members:

@@ -19,7 +19,12 @@ def json_line(row: dict[str, str]) -> bytes:
 def message_rows(model: Model) -> Iterator[dict[str, str]]:
     """Rows that `train` reads back. Ids are strings, since many JSON readers round large numbers."""
     for message in model.messages():
-        known = {"id": message.id, "thread": message.thread, "author": message.author}
+        known = {
+            "id": message.id,
+            "thread": message.thread,
+            "edited_id": message.edited_id,
+            "author": message.author,
+        }
         yield {name: str(value) for name, value in known.items() if value} | {"content": message.content}
 
 

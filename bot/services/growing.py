@@ -41,9 +41,10 @@ class Voices:
         self._built: dict[tuple[Part, str], list[Part]] = {}
 
     def of(self, model: Model, author: str) -> Model:
-        self._built = {
-            (part, author): self._built.get((part, author))
+        earlier = self._built
+        built = self._built = {
+            (part, author): earlier.get((part, author))
             or build_parts(part.without(~part.segment.origins.by(author)))
             for part in model.parts
         }
-        return Model([part for parts in self._built.values() for part in parts])
+        return Model([part for parts in built.values() for part in parts])

@@ -26,18 +26,17 @@ class Phrasebook:
         self._settings, self._journal, self._guilds, self._worker = settings, journal, guilds, worker
         self._waiting = 0
 
-    async def study(self, place: Place, names: dict[str, str], title: str) -> Study:
+    async def study(self, place: Place, names: dict[str, str], title: str, unit: str) -> Study:
         """`names` has the display names of none, one or two members, by their ids."""
         if self._waiting >= _MOST_WAITING:
             raise Refusal("phrases.busy")
         self._waiting += 1
         try:
-            if not await self._journal.saved(
-                within=10
-            ):  # the worker reads the store, so erasures must be in it
+            # The worker reads the store, so erasures must be in it.
+            if not await self._journal.saved(within=10):
                 raise Refusal("errors.store")
             blocked = self._guilds[place.guild].blocked
-            study = await self._worker.run(_study, self._settings, place.channel, blocked, names, title)
+            study = await self._worker.run(_study, self._settings, place.channel, blocked, names, title, unit)
         finally:
             self._waiting -= 1
         if not study.phrases:
@@ -46,11 +45,11 @@ class Phrasebook:
 
 
 def _study(
-    settings: Settings, channel: int, blocked: Sequence[str], names: dict[str, str], title: str
+    settings: Settings, channel: int, blocked: Sequence[str], names: dict[str, str], title: str, unit: str
 ) -> Study:
     from bot.services.study.phrases import characteristic_phrases, draw_phrases
 
     model = read_channel(settings, channel, without_bad_file=True)
     found = characteristic_phrases(model, Blocklist(blocked), *names)
-    chart = draw_phrases(found, title, names) if found else b""
+    chart = draw_phrases(found, title, names, unit) if found else b""
     return Study([(phrase.text, phrase.count, phrase.author) for phrase in found], chart)

@@ -13,6 +13,10 @@ UPDATED = 1  # from an update that names no edit, as when a link gains its embed
 DELETED = MAX_ID
 
 
+def edited_id(version: int) -> int:
+    return version if version > UPDATED else 0
+
+
 class Heard(Struct, gc=False):
     """A message, new or edited. Its content is None if it must not be learned, though old text must still go."""
 

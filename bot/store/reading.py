@@ -1,5 +1,6 @@
 """The questions that the store answers."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
@@ -22,7 +23,7 @@ _IN_RANGE = (
     messages.c.seq <= sa.bindparam("through"),
 )
 _MESSAGES = (
-    sa.select(messages.c.content, messages.c.author, messages.c.id, messages.c.place, messages.c.seq)
+    sa.select(*messages.c["content", "author", "id", "place", "version", "seq"])
     .where(*_IN_RANGE)
     .order_by(messages.c.seq)
     .limit(_BATCH)
@@ -45,8 +46,10 @@ class Store(Database):
         """A channel's messages within a range of `seq`, in batches."""
         while rows := self._all(_MESSAGES, channel=channel, after=after, through=through):
             yield [
-                Message(content, str(author), message_id, 0 if place == channel else place)
-                for content, author, message_id, place, _ in rows
+                Message(
+                    content, str(author), message_id, 0 if place == channel else place, ch.edited_id(version)
+                )
+                for content, author, message_id, place, version, _ in rows
             ]
             if len(rows) < _BATCH:
                 return
@@ -121,15 +124,18 @@ class Store(Database):
         if not guild and (place := self.place(channel)):
             guild = place.guild
         threads, resets = schema.erased_threads, schema.resets
-        deleted, gone = (
-            self._column(sa.select(table.c.id).where(table.c.guild == guild if guild else sa.true()))
+        buried, gone = (
+            self._all(table.select().where(table.c.guild == guild if guild else sa.true()))
             for table in (tombstones, threads)
         )
+        by_version: defaultdict[int, list[int]] = defaultdict(list)
+        for message_id, _, version in buried:
+            by_version[version].append(message_id)
         in_reach = erased_members.c.guild.in_([guild, ch.EVERYWHERE]) if guild else sa.true()
         members = self._all(erased_members.select().where(in_reach))
         return [
-            ch.Delete(guild, deleted),
-            *(ch.EraseThread(guild, thread) for thread in gone),
+            *(ch.Delete(guild, ids, version) for version, ids in by_version.items()),
+            *(ch.EraseThread(guild, thread.id) for thread in gone),
             *(ch.EraseMember(row.guild, row.member, row.before) for row in members),
             *(
                 ch.ResetChannel(row.guild, channel, row.at_ms)

@@ -118,7 +118,9 @@ class _Batch:
         for heard in fresh:
             place, content = heard.place, heard.content or ""
             thread = 0 if place.id == place.channel else place.id
-            learned[place.guild, place.channel].append(Message(content, str(heard.author), heard.id, thread))
+            learned[place.guild, place.channel].append(
+                Message(content, str(heard.author), heard.id, thread, ch.edited_id(heard.version))
+            )
             rows.append(
                 {"id": heard.id, "guild": place.guild, "channel": place.channel, "place": place.id}
                 | {"author": heard.author, "version": heard.version, "content": content}

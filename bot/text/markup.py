@@ -19,7 +19,7 @@ LINK_START = r"""(?i:
 )"""
 
 _CONTROLS = r"[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
-_UNSPEAKABLE = regex.compile(rf"``` | {_CONTROLS} | ://\S | (?=[\w.-]*[./]){LINK_START}", regex.VERBOSE)
+_UNSPEAKABLE = regex.compile(rf"``` | {_CONTROLS} | ://\S | {LINK_START}", regex.VERBOSE)
 # At the start of a message these make a heading, small print, a quote or a list.
 _LINE_MARK = regex.compile(r"^(?:(?:#{1,3}|-#|>{1,3}|[-*+]|\d+\.)(?:\s+|$)|[#>]+)+")
 

@@ -12,7 +12,7 @@ from bot.ngram.builder import build_segments
 from bot.ngram.file import UnreadableModel, read_model, write_draft
 from bot.services.speaker import Speaker
 
-MESSAGES = [Message("the kettle is on", "7", 99, 5), Message("猫が好き。", "b"), Message("학교에 가요")]
+MESSAGES = [Message("the kettle is on", "7", 99, 5, 120), Message("猫が好き。", "b"), Message("학교에 가요")]
 
 
 def saved(path, segments=None):

@@ -67,7 +67,7 @@ def test_two_keywords_from_different_messages_meet_in_one_reply():
     model = model_of(
         *TALK, "the otter slept in the garden all day", "we hid the marzipan in the garden by the gazebo"
     )
-    assert all({"otter", "gazebo"} <= set(words(text)) for text in texts(model, "otter gazebo", 5))
+    assert texts(model, "otter gazebo", 1) == ["the otter slept in the garden by the gazebo"]
 
 
 def test_the_typed_form_is_preferred_to_other_inflections():

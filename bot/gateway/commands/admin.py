@@ -12,6 +12,7 @@ from bot.gateway.catalogue import described
 from bot.gateway.commands.history import learn_history
 from bot.gateway.commands.status import show_status
 from bot.gateway.confirm import erase_if_confirmed
+from bot.services.learner import storable
 from bot.store.records import Place
 
 Scope = Literal["channel", "server"]
@@ -91,7 +92,7 @@ async def ignore(interaction: Interaction, member: discord.User, enabled: bool =
 @group.command(description=described("admin_block"))
 @app_commands.describe(word=described("admin_block_word"))
 async def block(interaction: Interaction, word: str) -> None:
-    count = interaction.client.services.guilds.block(_managed_place(interaction).guild, word)
+    count = interaction.client.services.guilds.block(_managed_place(interaction).guild, storable(word))
     await answers.tell_when_saved(interaction, "block.done", count=count)
 
 

@@ -58,7 +58,9 @@ async def phrases(
         plain_title = title(
             list(names.values()), f"#{client.get_channel(place.channel) or interaction.channel}"
         )
-        return await services.phrasebook.study(place, names, plain_title)
+        return await services.phrasebook.study(
+            place, names, plain_title, words_for(interaction.locale, "phrases.unit")
+        )
 
     found, chart = await answers.in_time(interaction, study(), ephemeral=False)
     lines = [

@@ -63,14 +63,16 @@ def characteristic_phrases(
     ]
 
 
-def draw_phrases(phrases: Sequence[Phrase], title: str, names: Mapping[str, str] | None = None) -> bytes:
+def draw_phrases(
+    phrases: Sequence[Phrase], title: str, names: Mapping[str, str] | None = None, unit: str = "messages"
+) -> bytes:
     """A PNG chart. Where the phrases have two authors, `names` gives the legend their display names."""
     from bot.services.study import charts  # Matplotlib loads slowly, and only the worker draws
 
     authors = list(dict.fromkeys(phrase.author for phrase in phrases))
     bars = [charts.Bar(phrase.text, phrase.count, authors.index(phrase.author)) for phrase in phrases]
     legend = [(names or {}).get(author, author) if author else "everyone else" for author in authors]
-    return charts.draw(charts.Chart(title, "messages", bars, legend if len(legend) > 1 else ()), "png")
+    return charts.draw(charts.Chart(title, unit, bars, legend if len(legend) > 1 else ()), "png")
 
 
 def _sides(model: Model, member: str | None, versus: str | None) -> tuple[Model, Model]:

@@ -151,7 +151,7 @@ def _encode_piece(piece: Piece, unit: Unit, encoder: Encoder) -> Array:
         renumbered: Array = entries[tokens >> 1] << 1 | tokens & 1
         return renumbered
     messages = piece.segment.messages(piece.alive) if isinstance(piece, Part) else piece
-    return encoder.encode([unit.chunks(message.content) for message in messages])
+    return encoder.encode(unit.chunks(message.content) for message in messages)
 
 
 def _with_space_tokens(tokens: Array, space_entry: int) -> Array:
