@@ -5,7 +5,8 @@ import random
 from collections import Counter
 from pathlib import Path
 from statistics import median
-from time import perf_counter
+from time import perf_counter, process_time
+from types import SimpleNamespace
 
 from benchmarks.corpus import spaced
 
@@ -75,8 +76,11 @@ class Cobe:
 
     @classmethod
     def trained(cls, texts: list[str], japanese: bool, folder: Path):
+        import cobe.brain
         from cobe.brain import Brain
 
+        # Its half second is counted in processor time, so that a busy machine does not worsen its replies.
+        cobe.brain.time = SimpleNamespace(time=process_time)
         logging.getLogger("cobe").setLevel(logging.ERROR)
         path = folder / "cobe.brain"
         path.unlink(missing_ok=True)

@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from pathlib import Path
 from statistics import mean, median
 from tempfile import TemporaryDirectory
-from time import perf_counter
 
 import click
 
@@ -61,9 +60,7 @@ def judge(
     """Add one value a reply to each list in `found`."""
     learned = set(map(letters_of, training))
     for prompt in prompts:
-        started = perf_counter()
         reply = engine.reply(prompt)
-        found["seconds"].append(perf_counter() - started)
         words = words_of(reply, japanese)
         wanted = content.intersection(words_of(prompt, japanese))
         for least in 1, 2:
@@ -119,7 +116,6 @@ _ROWS = [
     ("Median length in words", "words", lambda values: f"{median(values):g}"),
     ("Different replies in 20 tries", "variety", _spread),
     ("The same, with no memory of earlier replies", "fresh variety", _spread),
-    ("Median reply time", "seconds", lambda values: f"{median(values) * 1000:.1f} ms"),
     ("GPT-2 loss", "loss", lambda values: f"{mean(values):.2f}"),
 ]
 

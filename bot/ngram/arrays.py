@@ -28,7 +28,13 @@ def running_total(values: Array, dtype: type = np.int64) -> Array:
 
 def first_of_each(values: Array) -> Array:
     """The index of each distinct value's first appearance, in order."""
-    return np.sort(np.unique(values, return_index=True)[1])
+    order = values.argsort(kind="stable")
+    ordered = values[order]
+    is_first = np.ones(len(values), bool)
+    is_first[1:] = ordered[1:] != ordered[:-1]
+    firsts: Array = order[is_first]
+    firsts.sort()
+    return firsts
 
 
 def contains(ordered: Array, wanted: Array) -> Array:

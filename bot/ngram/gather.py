@@ -10,10 +10,10 @@ from bot.ngram.keywords import Keyword
 from bot.ngram.model import Model, Occurrences
 from bot.ngram.tape import Rows, Tape, read_rows
 
-_KEYWORD_ROWS = 96  # shared among the keywords
-_MOST_ROWS_A_KEYWORD = 40
-_RANDOM_ROWS = 16
-_HOPS = 64
+_KEYWORD_ROWS = 60  # shared among the keywords
+_MOST_ROWS_A_KEYWORD = 24
+_RANDOM_ROWS = 10
+_HOPS = 32
 
 
 def gather(

@@ -55,7 +55,7 @@ def find_joins(tape: Tape, pairs: Array, goals: Array, rng: np.random.Generator)
     overlaps = np.concatenate([overlaps, np.zeros_like(stops)])
     # One number a join, so that a single sort orders them and shows the repeats.
     codes = np.sort(exits << 32 | entries << 8 | overlaps)
-    codes = codes[np.diff(codes, prepend=-1) != 0]
+    codes = np.append(codes[:1], codes[1:][codes[1:] != codes[:-1]])
     return Joins(codes >> 32, codes >> 8 & 0xFFFFFF, codes & 0xFF)
 
 

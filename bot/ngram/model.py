@@ -92,7 +92,7 @@ class Model:
             ]
         sizes = [high - low for low, high in ranges]
         shares = (np.arange(each) + rng.random((len(contexts), each))) / each
-        picks = (shares * np.sum(sizes, axis=0)[:, None]).astype(np.int64).ravel()
+        picks = (shares * sum(sizes[1:], sizes[0])[:, None]).astype(np.int64).ravel()
         requests = np.arange(len(contexts)).repeat(each)
         found = []
         for part, index, (low, _), size in zip(self.parts, indexes, ranges, sizes, strict=True):

@@ -22,8 +22,8 @@ UNSTOPPED = 0.3
 UNPAIRED = 4.0
 REPEATED_WORD = 1.2
 LOOP = 2.5
-NOISE = 0.3
-FINAL_NOISE = 0.45
+NOISE = 1.4  # the range of the chance in each step of the walk
+FINAL_NOISE = 0.5
 STALE = 8.0  # somebody has said it already
 
 _BEST_WORDS: dict[Length, tuple[int, int]] = {"short": (3, 5), "medium": (8, 13), "long": (22, 36)}

@@ -58,7 +58,7 @@ class Tape:
             positions = spans(starts, lengths)
             tokens = segment.tokens[positions]
             tokens[lengths.cumsum() - 1] = 0
-            entries, vocabulary = tokens >> 1, segment.vocabulary
+            entries, vocabulary = (tokens >> 1).astype(np.intp), segment.vocabulary
             described = vocabulary.forms[entries], vocabulary.keys[entries], vocabulary.traits[entries]
             columns.append((tokens, *described, segment.support[positions], lengths, cut_start, cut_end))
         joined = [np.concatenate(column) for column in zip(*columns, strict=True)]

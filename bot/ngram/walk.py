@@ -15,7 +15,7 @@ from bot.ngram.tape import Tape
 from bot.ngram.vocabulary import word_prints
 from bot.text import words
 
-_BEAM = 32
+_BEAM = 20
 
 
 class Candidates(NamedTuple):
@@ -106,12 +106,12 @@ class Walk:
         """A beam search: the best few paths with no join, with one, and so on."""
         tape = self._tape
         joins = find_joins(tape, self._pairs, self._goals, rng)
-        join_scores = scoring.NOISE * rng.gumbel(size=len(joins.exits))
-        join_scores -= join_costs(tape, joins, self._options.style) + scoring.NOISE
+        join_scores = scoring.NOISE * (rng.random(len(joins.exits)) - 0.6)
+        join_scores -= join_costs(tape, joins, self._options.style)
         joins_before = running_total(np.bincount(joins.exits, minlength=len(tape.forms)))
 
         zeros = np.zeros(len(tape.starts), np.int64)
-        opening_scores = self._opening_scores + scoring.NOISE * rng.gumbel(size=len(zeros))
+        opening_scores = self._opening_scores - scoring.NOISE * rng.random(len(zeros))
         paths = _Paths(
             tape.starts,
             tape.starts,
