@@ -15,7 +15,7 @@ from bot.ngram.options import Options
 from bot.ngram.rank import rank
 from bot.ngram.render import render
 from bot.ngram.tape import Tape
-from bot.ngram.walk import Walk
+from bot.ngram.walk import Candidates, Walk
 from bot.text import markup, words
 from bot.text.blocklist import Blocklist
 
@@ -30,11 +30,19 @@ class Reply:
     matched: tuple[str, ...] = ()  # the prompt's words that it was built on
     print: int = 0
     is_original: bool = False  # neither learned, nor the prompt, nor a recent reply
+    is_blended: bool = False  # more than whole sentences side by side, or one with a word or two changed
 
 
 @lru_cache(maxsize=256)
 def _blocked_keys(blocklist: Blocklist) -> Array:
     return np.sort(hash_strings(blocklist.keys))
+
+
+def _is_blended(candidates: Candidates, place: int) -> bool:
+    lengths = np.diff(candidates.pieces[place]).ravel()
+    overlaps = candidates.overlaps[place]
+    longest_run = (lengths + overlaps.clip(0)).max()
+    return bool(overlaps.max() > 0 and longest_run <= lengths.sum() - 2)
 
 
 class Composer:
@@ -77,7 +85,13 @@ class Composer:
             forms, keys = tape.forms[line.places], tape.keys[line.places]
             matched = tuple(word.spelling for word in keywords if word.form in forms or word.key in keys)
             if (matched or not keywords) and self._is_fit(line.text):
-                return Reply(line.text, matched, int(candidates.prints[best]), not stale[best])
+                return Reply(
+                    line.text,
+                    matched,
+                    int(candidates.prints[best]),
+                    not stale[best],
+                    _is_blended(candidates, best),
+                )
         return None
 
     def _gains(self, tape: Tape, muted: Array) -> Array:

@@ -19,6 +19,7 @@ _CLAUSE_RELIEF = np.array([0.0, 1.2, 0.4, 0.1, 0.0, 0.0])
 # The same, within Japanese, whose tokens are shorter than words.
 _MORPHEME_COST = np.array([0.0, 0.9, 0.8, 0.4, 0.1, 0.0])
 _UNSTOPPED = 1.0  # a new sentence after one that needs a full stop added
+_OTHER_SCRIPT = 4.0  # a Japanese sentence beside one that is not
 _DEPTH = 0.15  # for each token by which the ends differ in how far into a clause they stand
 _MOOD = 0.7  # a question that ends as a statement, or the reverse
 _KIND = 0.3  # the tokens just before the shared ones are of different kinds
@@ -36,6 +37,7 @@ def join_costs(tape: Tape, joins: Joins, style: Style) -> Array:
     depths = np.append(0, cuts - breaks).clip(max=6)
     asks = (tape.traits[tape.ends - 1] & words.QUESTION)[tape.row_of]
     kinds, shared = tape.traits & _KIND_BITS, tape.traits[exits - 1]
+    scripts = (tape.traits[tape.starts] & words.UNSPACED)[tape.row_of]
     is_nominal = tape.traits & words.NOMINAL != 0
     within_clause = (
         _MORPHEME_COST[overlaps] * (shared & words.UNSPACED != 0)
@@ -46,7 +48,7 @@ def join_costs(tape: Tape, joins: Joins, style: Style) -> Array:
     )
     costs += np.where(
         overlaps == 0,
-        _UNSTOPPED * (shared & words.STOP == 0),
+        _UNSTOPPED * (shared & words.STOP == 0) + _OTHER_SCRIPT * (scripts[exits] != scripts[entries]),
         np.where(shared & words.CLAUSE != 0, -_CLAUSE_RELIEF[overlaps], within_clause),
     )
     return costs

@@ -48,11 +48,17 @@ class Speaker:
         may_borrow: bool = True,
     ) -> Reply:
         composer = Composer(prompt, options, blocklist, self._recent_prints, self._rng)
+        is_new = may_borrow and len(model) < SELF_RELIANT_MESSAGES
+
+        def merit(reply: Reply) -> int:
+            # A few messages can always be set side by side; that is not yet a voice of their own.
+            return reply.is_original * (2 if reply.is_blended or not is_new else 1)
+
         best = None
         for attempts in self._plans(composer, model, prompt, locale, may_borrow):
             for reply in filter(None, attempts):
-                best = reply if best is None or reply.is_original else best
-                if best.is_original:
+                best = reply if best is None or merit(reply) > merit(best) else best
+                if merit(best) == 2:
                     break
             if best:
                 self._recent_prints.append(best.print)

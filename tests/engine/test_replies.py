@@ -106,6 +106,11 @@ def test_a_new_channel_borrows_in_the_language_being_spoken(learned, prompt, loc
     assert {language_of(text) for text in texts(model_of(*learned), prompt, locale=locale)} == {language}
 
 
+def test_a_new_channel_borrows_rather_than_set_its_few_messages_side_by_side():
+    few = ["hello there", "zorblax quux", "週末は何をしますか"]
+    assert all(not any(message in text for message in few[1:]) for text in texts(model_of(*few), count=5))
+
+
 def test_a_pasted_line_does_not_take_over():
     model = model_of(*TALK, *["buy the piano coins at my shop today friends"] * 1000)
     for prompt in "", "piano":
