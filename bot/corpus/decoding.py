@@ -11,16 +11,9 @@ from bot.corpus.files import InputFile, Progress, no_progress, open_file
 from bot.corpus.limits import MAX_ROW_CHARACTERS
 from bot.errors import BabbleError
 
-# "ascii" never wins, but the library gives UTF-8 its precedence only after trying it.
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "cp932", "cp949", "cp1252"]
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp932", "euc-jp", "cp949", "cp1252"]
 _HEAD_CHARACTERS = 32_000
-_SAMPLE_STRETCHES = 16
-_MIN_SAMPLE_BYTES = 8_400  # more than that many stretches of 512
-_MAX_SAMPLE_BYTES = 64_000_000
-# A sample must not end inside a character. No byte below "0" continues one, and UTF-16 also needs an
-# even length.
-_WHOLE_CHARACTERS = re.compile(rb"(?:..)*?.[\x00-\x2f]", re.DOTALL)
-_LONG_ASCII_RUN = re.compile(rb"([\t-~]{16})(?:[\t-~]{2})+(?=[\t-~]{16})")
+_ASCII_LINES = re.compile(rb"^[\t\r -~]*\n", re.MULTILINE)
 
 
 def read_text(file: InputFile, on_bytes: Progress = no_progress) -> Iterator[str]:
@@ -80,18 +73,18 @@ def row_too_long(file: InputFile, line: int) -> BabbleError:
 def _decode(file: InputFile, blocks: Iterator[bytes]) -> Iterator[str]:
     line = 1
     for block in blocks:
-        if not block.isascii():
+        if not block.isascii() or b"\0" in block:
             break
         # ASCII reads alike in every encoding, so it says nothing about which one this is.
         yield block.decode("ascii")
         line += block.count(b"\n")
     else:
         return
-    sample, rest = _extend_to_whole_characters(block, blocks)
-    file.encoding = file.encoding or _encoding_of(file, sample)
+    sample = block + next(blocks, b"")
+    file.encoding = file.encoding or _encoding_of(file, _ASCII_LINES.sub(b"", sample))
     decoder = codecs.getincrementaldecoder(file.encoding)()
     try:
-        for block in chain([sample, rest], blocks):
+        for block in chain([sample], blocks):
             text = decoder.decode(block)
             yield text
             line += text.count("\n")
@@ -105,27 +98,13 @@ def _decode(file: InputFile, blocks: Iterator[bytes]) -> Iterator[str]:
         ) from error
 
 
-def _extend_to_whole_characters(block: bytes, blocks: Iterator[bytes]) -> tuple[bytes, bytes]:
-    """`block` and as much more as ends on a character; then what was read beyond that."""
-    sample = bytearray(block)
-    for following in blocks:
-        if whole := _WHOLE_CHARACTERS.match(following):
-            return bytes(sample + whole[0]), following[whole.end() :]
-        sample += following
-        if len(sample) > _MAX_SAMPLE_BYTES:
-            break
-    return bytes(sample), b""
-
-
 def _encoding_of(file: InputFile, sample: bytes) -> str:
-    from charset_normalizer import from_bytes
+    from chardet import detect
 
-    # The library averages over stretches of the sample. Long ASCII runs are cut so that it meets the other
-    # letters, and a short sample is padded so that one odd word does not rule out UTF-8.
-    telling = _LONG_ASCII_RUN.sub(rb"\1", sample).ljust(_MIN_SAMPLE_BYTES)
-    match = from_bytes(telling, _SAMPLE_STRETCHES, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
-    if match is None:
+    # Shift_JIS that is all hiragana is too uniform for the library to recognise.
+    found = detect(sample, no_match_encoding="cp932", include_encodings=_ENCODINGS, compat_names=False)
+    if (encoding := found["encoding"]) is None:
         raise not_text(file)
-    if not match.encoding.startswith("utf"):
-        file.note(f"read as {match.encoding}; if its letters come out wrong, save it as UTF-8 with a BOM")
-    return match.encoding
+    if not encoding.startswith("utf"):
+        file.note(f"read as {encoding}; if its letters come out wrong, save it as UTF-8")
+    return encoding

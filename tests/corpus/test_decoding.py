@@ -15,6 +15,7 @@ SAVED_AS = [
     (ENGLISH, "cp1252"),
     *((lines, "utf-8") for lines in (JAPANESE, KOREAN, ENGLISH)),
 ]
+SAVED_AS += [(["ありがとうございます！"], "cp932"), (JAPANESE, "euc-jp"), (ENGLISH, "utf-16-le")]
 WITH_BOM = [(JAPANESE, "utf-8-sig"), (JAPANESE, "utf-16"), (ENGLISH, "utf-16"), (KOREAN, "utf-16")]
 
 
