@@ -40,6 +40,7 @@ class Pages:
         """Take in the next page, and return its ids."""
         services, place = self._services, self._place
         await wait_for_room(services)
+        self._check_readable()  # or it would use up a turn for nothing
         await self._pacer.turn(urgency)
         # A message newer than this may have been written after Discord made up the page.
         high = self.before if self.before != MAX_ID else max(place.cursor, last_message_id(self._channel)) + 1

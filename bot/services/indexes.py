@@ -59,7 +59,8 @@ class Indexes:
             sum(int((some % CHECKSUM_MODULUS).sum()) for some in ids),
         ):
             return [np.zeros(len(some), bool) for some in ids]
-        stored = np.sort(np.array(self._store.ids(self._channel, file.after, file.through), np.int64))
+        batches = self._store.ids(self._channel, file.after, file.through)
+        stored = np.sort(np.concatenate([np.zeros(0, np.int64), *map(np.array, batches)]))
         deleted = [~contains(stored, some) for some in ids]
         if sum(int((~some).sum()) for some in deleted) != len(stored):
             raise UnreadableModel(f"{file.path} does not match the database.")

@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from time import monotonic
 
 from bot.services.tasks import log_failure
 from bot.store.changes import Change, Effect, Erasure, Heard
@@ -30,6 +31,8 @@ class Journal:
         self._database, self._data, self._on_effects = database, data, on_effects
         self._queue: list[Change] = []
         self._saved_count = 0
+        self._heard_through: dict[int, int] = {}  # by channel: the count that its last unsaved message makes
+        self._writing_since: float | None = None
         # Each with its number among all the changes ever added.
         self._irreplaceable: deque[tuple[int, Irreplaceable]] = deque()
         self._numbers_set_aside: list[int] = []
@@ -55,12 +58,21 @@ class Journal:
         if part := irreplaceable_part(change):
             self._irreplaceable.append((self._saved_count + len(self._queue), part))
         self._queue.append(change)
+        if isinstance(change, Heard):
+            self._heard_through[change.place.channel] = self._saved_count + len(self._queue)
         self._has_work.set()
 
     async def saved(self, within: float | None = None) -> bool:
         """Wait until all that was added so far is stored. With a time limit, give up at once in an outage."""
-        goal = self._saved_count + len(self._queue)
-        if self._queue:
+        return await self._reach(self._saved_count + len(self._queue), within)
+
+    async def heard(self, channel: int, within: float) -> bool:
+        """Wait for one channel's messages only, and not for a write that has already taken `within` seconds."""
+        stalled_seconds = monotonic() - self._writing_since if self._writing_since else 0
+        return await self._reach(self._heard_through.get(channel, 0), within - stalled_seconds)
+
+    async def _reach(self, goal: int, within: float | None) -> bool:
+        if self._saved_count < goal:
             self._is_awaited.set()
             with suppress(TimeoutError):
                 async with asyncio.timeout(within), self._progress:
@@ -81,7 +93,9 @@ class Journal:
             if not self._queue:
                 return
             is_last_try = self._is_closing
+            self._writing_since = monotonic()
             await self._write(self._queue[:_LARGEST_BATCH])
+            self._writing_since = None
             await self._update_set_aside()
             async with self._progress:
                 self._progress.notify_all()
@@ -128,6 +142,7 @@ class Journal:
             self._irreplaceable.popleft()
         if not self._queue:
             self._has_work.clear()
+            self._heard_through.clear()
         self._on_effects(effects)
 
     async def _update_set_aside(self) -> None:

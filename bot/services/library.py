@@ -49,8 +49,8 @@ class Library:
         return len(self._open)
 
     async def open(self, guild: int, channel: int) -> ChannelModel:
-        """The channel's model, with every message heard so far in its inbox."""
-        await self._journal.saved(within=_SAVE_WAIT_SECONDS)
+        """The channel's model, with every message heard so far in its inbox. See also `unsaved_erasures`."""
+        await self._journal.heard(channel, within=_SAVE_WAIT_SECONDS)
         opened = self._open.get(channel)
         try:
             if opened is None or not opened.is_current():
@@ -67,6 +67,7 @@ class Library:
         return [erasure for erasure in self._journal.unsaved_erasures if _concerns(erasure, opened)]
 
     async def counts(self, guild: int, channel: int) -> Counts:
+        await self._journal.saved(within=_SAVE_WAIT_SECONDS)
         opened = await self.open(guild, channel)
         total = len(await asyncio.to_thread(opened.current))
         return Counts(total - opened.pretrained_count, opened.pretrained_count, bool(opened.file_problem))

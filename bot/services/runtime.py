@@ -66,16 +66,18 @@ def sole_use_of_data(settings: Settings) -> Iterator[None]:
 
 @asynccontextmanager
 async def running_services(settings: Settings) -> AsyncIterator[Services]:
-    with sole_use_of_data(settings), closing(Store(settings)) as store:
+    with sole_use_of_data(settings), closing(await asyncio.to_thread(Store, settings)) as store:
         log.info("Data folder: %s", settings.data)
         log.info("Models folder: %s", settings.models)
-        store_what_was_set_aside(settings.data, store)
-        services = Services(settings, store)
+        await asyncio.to_thread(store_what_was_set_aside, settings.data, store)
+        services = await asyncio.to_thread(Services, settings, store)
+        opt_outs = {} if store.is_sqlite else await asyncio.to_thread(store.opt_outs, 0)
         writing = Tasks().start("Writing to the store", services.journal.run())
         services.tasks.start("Sweeping", services.sweeper.run())
         if not store.is_sqlite:
-            follower = follow_opt_outs(store, services.journal, set(store.opt_outs(0)))
-            services.tasks.start("Following opt-outs", follower)
+            services.tasks.start(
+                "Following opt-outs", follow_opt_outs(store, services.journal, set(opt_outs))
+            )
         try:
             yield services
         finally:

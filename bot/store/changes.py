@@ -97,8 +97,7 @@ class Learned(Struct):
     messages: list[Message]
 
 
+Chat = Heard | Advance
 Erasure = Delete | EraseMember | EraseThread | ResetChannel
-Change = (
-    Heard | Advance | Erasure | OptIn | SavePlaces | DropPlaces | SaveSettings | SavePrompt | ExpirePrompts
-)
+Change = Chat | Erasure | OptIn | SavePlaces | DropPlaces | SaveSettings | SavePrompt | ExpirePrompts
 Effect = Learned | Erasure

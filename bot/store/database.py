@@ -1,5 +1,6 @@
 """Connects to SQLite or PostgreSQL, migrates it, and words its failures."""
 
+import sqlite3
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
@@ -119,6 +120,10 @@ def _revision(connection: sa.Connection) -> str:
 
 
 def _sqlite_engine(settings: Settings) -> sa.Engine:
+    if sqlite3.sqlite_version_info < (3, 33):  # for UPDATE ... FROM
+        raise BabbleError(
+            f"This Python has SQLite {sqlite3.sqlite_version}. Install one with 3.33 or later, or use PostgreSQL."
+        )
     settings.data.mkdir(0o700, parents=True, exist_ok=True)
     if not settings.sqlite_file.exists():  # closing a file that SQLite has open would drop its locks
         settings.sqlite_file.touch(0o600)

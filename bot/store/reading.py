@@ -28,6 +28,11 @@ _MESSAGES = (
     .order_by(messages.c.seq)
     .limit(_BATCH)
 )
+# As one string: millions of rows, fetched one by one, would keep replies from the interpreter for seconds.
+_SOME_IDS = _MESSAGES.with_only_columns(messages.c.id, messages.c.seq).subquery()
+_IDS = sa.select(
+    sa.func.aggregate_strings(sa.cast(_SOME_IDS.c.id, sa.Text), ","), sa.func.max(_SOME_IDS.c.seq)
+)
 _SUMMARY = sa.select(
     sa.func.count(), sa.func.sum(messages.c.id % CHECKSUM_MODULUS), sa.func.max(messages.c.seq)
 )
@@ -62,9 +67,13 @@ class Store(Database):
         )[0]
         return count, int(checksum or 0), last or after
 
-    def ids(self, channel: int, after: int, through: int) -> list[int]:
-        query = sa.select(messages.c.id).where(*_IN_RANGE)
-        return self._column(query, channel=channel, after=after, through=through)
+    def ids(self, channel: int, after: int, through: int) -> Iterator[list[int]]:
+        """Those in a range of `seq`, in batches."""
+        while after < through:
+            listed, after = self._all(_IDS, channel=channel, after=after, through=through)[0]
+            if not listed:
+                return
+            yield msgspec.json.decode(f"[{listed}]", type=list[int])
 
     def ids_between(self, place: Place, low: int, high: int) -> list[int]:
         """The messages of one place from id `low` up to, but without, id `high`."""

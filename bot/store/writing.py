@@ -1,7 +1,7 @@
 """Applies a batch of changes in one transaction."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import Any, cast
 
@@ -12,19 +12,27 @@ from sqlalchemy.dialects import postgresql, sqlite
 from bot.message import MAX_ID, Message
 from bot.store import changes as ch
 from bot.store import schema
+from bot.store.bulk import Bulk
 from bot.store.database import Database, in_groups
 from bot.store.schema import erased_members, messages, places, prompts, tombstones
 
-_IDS: sa.BindParameter[list[int]] = sa.bindparam("ids", expanding=True)
-_STORED = sa.select(messages.c.id, messages.c.version, messages.c.content).where(messages.c.id.in_(_IDS))
-_BURIED = sa.select(tombstones.c.id, tombstones.c.version).where(tombstones.c.id.in_(_IDS))
-_ERASED_MEMBERS = sa.select(erased_members.c.member, erased_members.c.guild, erased_members.c.before).where(
-    erased_members.c.member.in_(_IDS)
+_STORED = Bulk("SELECT id, version, content FROM messages WHERE id IN (SELECT id FROM given)", id=int)
+_BURIED = Bulk("SELECT id, version FROM tombstones WHERE id IN (SELECT id FROM given)", id=int)
+_ERASED_MEMBERS = Bulk(
+    'SELECT member, guild, "before" FROM erased_members WHERE member IN (SELECT id FROM given)', id=int
 )
-_ADVANCE = (
-    places.update()
-    .where(places.c.id == sa.bindparam("place"), places.c.cursor < sa.bindparam("to"))
-    .values(cursor=sa.bindparam("to"))
+_INSERT = Bulk(
+    "INSERT INTO messages (id, guild, channel, place, author, version, content) SELECT * FROM given",
+    id=int,
+    guild=int,
+    channel=int,
+    place=int,
+    author=int,
+    version=int,
+    content=str,
+)
+_ADVANCE = Bulk(
+    "UPDATE places SET cursor = newest FROM given WHERE id = place AND cursor < newest", place=int, newest=int
 )
 
 
@@ -32,9 +40,9 @@ def apply_changes(database: Database, changes: Sequence[ch.Change]) -> list[ch.E
     """Store all of `changes` or none, and return what models must do about them, in order."""
     with database.writing() as connection:
         batch = _Batch(connection)
-        for is_chat, group in groupby(changes, lambda change: isinstance(change, ch.Heard | ch.Advance)):
+        for is_chat, group in groupby(changes, lambda change: isinstance(change, ch.Chat)):
             if is_chat:
-                batch.hear(cast(Iterable[ch.Heard | ch.Advance], group))
+                batch.hear(cast(Iterable[ch.Chat], group))
             else:
                 for change in group:
                     batch.apply(change)
@@ -49,9 +57,8 @@ class _Batch:
         self.effects: list[ch.Effect] = []
         self.has_deleted_text = False
 
-    def _rows(self, query: sa.Executable, ids: Iterable[int]) -> Iterator[Any]:
-        for group in in_groups(ids):
-            yield from self._connection.execute(query, {"ids": group}).all()
+    def _rows(self, query: Bulk, ids: Iterable[int]) -> Sequence[Any]:
+        return query.run(self._connection, list(zip(set(ids))))
 
     def _delete(self, table: sa.Table, *conditions: sa.ColumnElement[bool]) -> None:
         self.has_deleted_text |= self._connection.execute(table.delete().where(*conditions)).rowcount > 0
@@ -67,7 +74,7 @@ class _Batch:
         if rows:
             self._connection.execute(statement, rows)
 
-    def hear(self, changes: Iterable[ch.Heard | ch.Advance]) -> None:
+    def hear(self, changes: Iterable[ch.Chat]) -> None:
         latest: dict[int, ch.Heard] = {}
         cursors: dict[int, int] = {}
         for change in changes:
@@ -76,8 +83,7 @@ class _Batch:
             elif change.id not in latest or change.version >= latest[change.id].version:
                 latest[change.id] = change
         self._insert(self._not_erased(self._new_text(latest)))
-        if cursors:
-            self._connection.execute(_ADVANCE, [{"place": place, "to": to} for place, to in cursors.items()])
+        _ADVANCE.run(self._connection, list(cursors.items()))
 
     def _new_text(self, latest: dict[int, ch.Heard]) -> list[ch.Heard]:
         """Bury the text that edits replace, and return the messages whose text is not yet stored."""
@@ -122,11 +128,9 @@ class _Batch:
                 Message(content, str(heard.author), heard.id, thread, ch.edited_id(heard.version))
             )
             rows.append(
-                {"id": heard.id, "guild": place.guild, "channel": place.channel, "place": place.id}
-                | {"author": heard.author, "version": heard.version, "content": content}
+                (heard.id, place.guild, place.channel, place.id, heard.author, heard.version, content)
             )
-        if rows:
-            self._connection.execute(messages.insert(), rows)
+        _INSERT.run(self._connection, rows)
         self.effects += (ch.Learned(*where, batch) for where, batch in learned.items())
 
     def apply(self, change: ch.Change) -> None:

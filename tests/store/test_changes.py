@@ -73,8 +73,8 @@ def test_a_seq_is_never_used_twice(store):
 
     apply_changes(store, [ch.Delete(GUILD, [BASE + 1]), heard(2, "two")])
 
-    assert store.ids(CHANNEL.id, 0, first) == []
-    assert store.ids(CHANNEL.id, first, MAX_ID) == [BASE + 2]
+    assert list(store.ids(CHANNEL.id, 0, first)) == []
+    assert list(store.ids(CHANNEL.id, first, MAX_ID)) == [[BASE + 2]]
 
 
 def test_a_batch_is_stored_whole_or_not_at_all(store):

@@ -135,7 +135,7 @@ def test_move_store_copies_every_table_and_numbering_goes_on(settings, postgres_
     with closing(Store(settings)) as source, closing(Store(on_postgres)) as target:
         assert every_row(target) == every_row(source)
         apply_changes(target, [heard(3, "later"), ch.EraseMember(GUILD, BYSTANDER, 1)])
-        assert target.ids(CHANNEL.id, 2, MAX_ID) == [BASE + 3]
+        assert list(target.ids(CHANNEL.id, 2, MAX_ID)) == [[BASE + 3]]
 
 
 def test_move_store_refuses_a_database_in_use_and_leaves_it_as_it_was(settings, postgres_url):

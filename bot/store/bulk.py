@@ -1,0 +1,35 @@
+"""Statements that take all their rows as one JSON parameter.
+
+A driver gives up the interpreter for each row that it sends, and beside a busy event loop it waits
+milliseconds to get it back. One parameter means one wait, and the database unpacks it in parallel.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+import sqlalchemy as sa
+
+
+class Bulk:
+    def __init__(self, sql: str, **columns: type[int] | type[str]) -> None:
+        """`sql` reads the table `given`, which has these `columns`."""
+        self._sql = {
+            "sqlite": self._statement(sql, columns, "json_each", "json_extract(value, '$[{}]')"),
+            "postgresql": self._statement(sql, columns, "json_array_elements", "value ->> {}"),
+        }
+
+    @staticmethod
+    def _statement(sql: str, columns: dict[str, type[Any]], unpack: str, element: str) -> sa.TextClause:
+        values = ", ".join(
+            f"CAST({element.format(number)} AS {'BIGINT' if kind is int else 'TEXT'}) AS {name}"
+            for number, (name, kind) in enumerate(columns.items())
+        )
+        return sa.text(f"WITH given AS (SELECT {values} FROM {unpack}(:rows)) {sql}")
+
+    def run(self, connection: sa.Connection, rows: Sequence[tuple[int | str, ...]]) -> Sequence[Any]:
+        if not rows:
+            return []
+        encoded = msgspec.json.encode(rows).decode()
+        result = connection.execute(self._sql[connection.dialect.name], {"rows": encoded})
+        return result.all() if result.returns_rows else []
