@@ -1,0 +1,9 @@
+import pytest
+
+from tests.forgetting.conftest import hasty  # noqa: F401
+from tests.store.conftest import postgres_url  # noqa: F401
+
+
+@pytest.fixture(autouse=True)
+def patient(discord):
+    discord.ack_deadline = 15  # the machine may be busy
