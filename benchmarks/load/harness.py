@@ -1,13 +1,18 @@
 """What the load measures share: the bot as a process on the loopback Discord, and ways to watch it."""
 
 import asyncio
+import os
+import re
 import socket
-from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
+import subprocess
+import sys
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Sequence
 from contextlib import asynccontextmanager, closing, contextmanager, suppress
 from itertools import cycle, islice
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
-from time import perf_counter
+from time import perf_counter, sleep
 from typing import NamedTuple
 
 import aiohttp
@@ -20,7 +25,9 @@ from bot.store import changes
 from bot.store.reading import Store
 from bot.store.records import GuildSettings, Place
 from bot.store.writing import apply_changes
+from bot.text.commands import is_bot_command
 from tests.loopback import BotProcess, Discord
+from tests.loopback.process import ROOT
 
 PATIENCE_SECONDS = 600
 AUTHORS = 200
@@ -39,9 +46,13 @@ def settings_in(folder: Path) -> Settings:
     return Settings(data_dir=str(folder / "data"), models_dir=str(folder / "models"))
 
 
-def add_channels(discord: Discord, servers: int, channels_each: int) -> list:
+def add_channels(discord: Discord, servers: int, channels_each: int, *, history: bool = True) -> list:
+    """Pass `history=False` where only the store will hold their past, or the bot takes it for deleted."""
     names = [f"channel-{number}" for number in range(channels_each)]
     made = [discord.add_server(f"server-{number}", channels=names) for number in range(servers)]
+    for server in [] if history else made:
+        for channel in server.channels.values():
+            discord.overwrite(channel, discord.bot, deny="read_message_history", dispatch=False)
     return [channel for server in made for channel in server.channels.values()]
 
 
@@ -49,9 +60,15 @@ def add_authors(discord: Discord) -> list:
     return [discord.add_user(f"member-{number}") for number in range(AUTHORS)]
 
 
+def learnable(texts: Iterable[str]) -> Iterator[str]:
+    """Without those that the bot would skip, so that a measure knows how many to wait for."""
+    return (text for text in texts if not is_bot_command(text))
+
+
 def chatter(channels: Sequence, authors: Sequence, texts: Iterable[str], count: int) -> Iterator[tuple]:
     """`count` of (channel, author, text), each taken in turn."""
-    return islice(zip(cycle(channels), cycle(authors), cycle(texts)), count)
+    endless = cycle(texts) if isinstance(texts, Sequence) else texts
+    return islice(zip(cycle(channels), cycle(authors), endless, strict=False), count)
 
 
 def fill_store(discord: Discord, folder: Path, lines: Iterable[tuple]) -> None:
@@ -75,13 +92,37 @@ class Usage(NamedTuple):
     open_files: int = 0
 
 
-def usage_of(processes: Iterable[psutil.Process]) -> Usage:
+def usage_of(pids: Iterable[int]) -> Usage:
     megabytes = open_files = 0
-    for process in processes:
+    for pid in pids:
         with suppress(psutil.NoSuchProcess):  # the worker ends when idle
+            process = psutil.Process(pid)
             megabytes += process.memory_info().rss / 1e6
             open_files += process.num_fds()
     return Usage(megabytes, open_files)
+
+
+def peak_megabytes(pid: int) -> float:
+    """The most that a process has had resident, from Linux's own record. 0 once it has ended."""
+    with suppress(OSError):
+        if found := re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text()):
+            return int(found[1]) * 1024 / 1e6
+    return 0
+
+
+def train(folder: Path, source: Path) -> tuple[float, float, Path]:
+    """`babble train` as a whole process: its seconds, its peak megabytes and the model."""
+    model, peak, started = folder / "trained.babble", 0.0, perf_counter()
+    command = [sys.executable, "-m", "bot", "train", source, "--out", model, "--replace"]
+    environment = os.environ | {"PYTHONPATH": str(ROOT)}
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen(command, cwd=folder, env=environment, **quiet) as process:
+        while process.poll() is None:
+            peak = max(peak, peak_megabytes(process.pid))
+            sleep(0.02)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, command)
+    return perf_counter() - started, peak, model
 
 
 class Bot(BotProcess):
@@ -100,22 +141,31 @@ class Bot(BotProcess):
         self.start_seconds = perf_counter() - started
         return self
 
+    async def __aexit__(self, *exception) -> None:
+        await super().__aexit__(*exception)
+        for complaint in re.findall(r".* (?:WARNING|ERROR) .*", self.log)[:20]:
+            click.echo(f"The bot logged: {complaint}", err=True)
+
+    @property
+    def _children(self) -> list[int]:
+        return [child.pid for child in psutil.Process(self.pid).children()]
+
     @property
     def usage(self) -> Usage:
-        return usage_of([psutil.Process(self.pid)])
+        return usage_of([self.pid])
 
     @property
     def worker_usage(self) -> Usage:
         """With the small process that multiprocessing adds to clean up after the worker."""
-        return usage_of(psutil.Process(self.pid).children())
+        return usage_of(self._children)
+
+    @property
+    def worker_peak_megabytes(self) -> float:
+        return max(map(peak_megabytes, self._children), default=0)
 
     @property
     def cpu_seconds(self) -> float:
         return sum(psutil.Process(self.pid).cpu_times()[:2])
-
-    @property
-    def complaints(self) -> list[str]:
-        return [line for line in self.log.splitlines() if "ERROR" in line or "WARNING" in line]
 
     async def metric(self, name: str) -> float:
         async with aiohttp.request("GET", f"http://127.0.0.1:{self._port}/metrics") as response:
@@ -129,6 +179,21 @@ class Bot(BotProcess):
         async with asyncio.timeout(PATIENCE_SECONDS):
             while await self.learned() < count:  # noqa: ASYNC110 (another process does the counting)
                 await asyncio.sleep(0.05)
+
+
+async def start_seconds(discord: Discord, folder: Path) -> float:
+    """From the start of the process until every server is ready: the median of three."""
+    times = []
+    for _ in range(3):
+        async with Bot(discord, folder) as bot:
+            times.append(bot.start_seconds)
+    return median(times)
+
+
+async def empty_start_seconds() -> float:
+    async with stage() as (discord, folder):
+        add_channels(discord, 1, 1)
+        return await start_seconds(discord, folder)
 
 
 @asynccontextmanager
@@ -153,8 +218,32 @@ async def time_babble(discord: Discord, channel, member, prompt: str) -> Timing:
     return Timing(interaction.ack_seconds, answer.seconds)
 
 
-def percentile(values: Sequence[float], percent: float) -> float:
-    return sorted(values)[min(len(values) - 1, int(len(values) * percent / 100))]
+async def babble_until(
+    is_done: Callable[[], bool], discord: Discord, channel, prompts: list[str]
+) -> list[Timing]:
+    """One command after another, with a short pause."""
+    timings = []
+    for prompt in cycle(prompts):
+        timings.append(await time_babble(discord, channel, channel.server.owner, prompt))
+        if is_done():
+            break
+        await asyncio.sleep(0.02)
+    return timings
+
+
+def after(seconds: float) -> Callable[[], bool]:
+    end = perf_counter() + seconds
+    return lambda: perf_counter() > end
+
+
+LATENCY_HEADER = ["/babble", "Commands", "Median", "99th percentile", "Slowest", "Slowest acknowledgement"]
+
+
+def latency_row(label: str, timings: Sequence[Timing]) -> list[str]:
+    answered = sorted(timing.answered for timing in timings)
+    figures = median(answered), answered[len(answered) * 99 // 100], answered[-1]
+    slowest_acknowledgement = max(timing.acknowledged for timing in timings)
+    return [label, f"{len(timings):,}", *map(milliseconds, [*figures, slowest_acknowledgement])]
 
 
 def milliseconds(seconds: float) -> str:

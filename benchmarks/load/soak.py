@@ -83,7 +83,7 @@ async def soak(texts: list[str], minutes: float, cache_mb: int) -> None:
             exit_code = await bot.terminate()
     header = ["Minute", "Learned", "Open channels", "Bot MB, median / most", "Bot files"]
     print_table([*header, "Worker MB", "Worker files", "Bot CPU", "/babble ms, median / most"], rows)
-    print(f"Exit code {exit_code}; {len(bot.complaints)} warnings or errors.", *bot.complaints[:20], sep="\n")
+    print(f"The bot's exit code was {exit_code}.")
 
 
 @click.command(help=__doc__)
