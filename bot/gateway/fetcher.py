@@ -30,7 +30,7 @@ _LONGEST_RETRY_SECONDS = 60
 
 class Fetcher:
     def __init__(self, client: discord.Client, services: Services) -> None:
-        self.pacer = Pacer()
+        self.pacer = Pacer(services.settings)
         self._client, self._services, self._learner = client, services, services.learner
         self._jobs: dict[tuple[Job, int], asyncio.Task[None]] = {}
         # By model: the places whose last messages may have been deleted or edited unheard.
