@@ -11,7 +11,7 @@ from bot.text import tokens, words
 
 # A word seen less often may be a slip, and has too few sentences to vary.
 _ESTABLISHED_COUNT = 3
-_RARE_ONE_IN = 2_000
+_RARE_ONE_IN = 2_400  # tokens, which is about 2,000 words
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Prompt:
     def __init__(self, text: str) -> None:
         labels = [token.removeprefix(" ") for token in tokens.tokenize(text)]
         token_count = len(labels)
-        # The pieces of links and compounds stand in where the prompt has few words of its own.
+        # The pieces of links and compounds stand in where the prompt has no rare word of its own.
         labels += [piece for label in labels for piece in words.pieces_of(label)]
         forms, keys, traits = describe_all(labels)
         self.print = word_prints(forms, traits)[:token_count].sum(dtype=np.uint32)
@@ -53,7 +53,7 @@ class Prompt:
         # A large model's own counts outweigh our list of function words.
         is_rare = is_established & (typed * _RARE_ONE_IN <= model.token_count)
         topics = known & (is_rare | (self._traits & words.FUNCTION == 0))
-        if np.count_nonzero(topics & ~self._is_piece) >= 2:
+        if (topics & is_rare & ~self._is_piece).any():
             topics &= ~self._is_piece
         usable = (topics if topics.any() else known & (self._traits & words.DEPENDENT == 0)).nonzero()[0]
         # A small model sees most words once or twice, so their shape must help to tell the rare ones.
