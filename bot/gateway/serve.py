@@ -1,6 +1,7 @@
 """Runs the bot until it is told to stop."""
 
 import asyncio
+import gc
 import logging
 import signal
 from contextlib import AsyncExitStack
@@ -23,6 +24,7 @@ async def serve(settings: Settings) -> None:
     token = checkup.token_of(settings)
     stopping = _stop_request()
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+    gc.freeze()  # or every full collection would pause replies to look through all that was imported
 
     async with AsyncExitStack() as stack:
         services = await stack.enter_async_context(running_services(settings))

@@ -3,8 +3,10 @@
 import asyncio
 import logging
 from collections import Counter, OrderedDict, defaultdict
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import NamedTuple, TypeVar
 
 from bot.errors import BabbleError
 from bot.services import indexes, jobs
@@ -18,6 +20,8 @@ from bot.store.database import StoreError
 from bot.store.reading import Store
 
 log = logging.getLogger(__name__)
+
+T = TypeVar("T")
 
 _SAVE_WAIT_SECONDS = 1.5
 # Unread effects are folded in from this many on, so that no reply meets a long backlog.
@@ -44,6 +48,8 @@ class Library:
         self._unindexed: Counter[int] = Counter()
         self._backlog: Counter[int] = Counter()
         self._indexing: set[int] = set()
+        # Few, since each thread keeps memory of its own. Two, so that a huge channel holds up no other.
+        self._threads = ThreadPoolExecutor(2, "model")
 
     def __len__(self) -> int:
         return len(self._open)
@@ -69,7 +75,7 @@ class Library:
     async def counts(self, guild: int, channel: int) -> Counts:
         await self._journal.saved(within=_SAVE_WAIT_SECONDS)
         opened = await self.open(guild, channel)
-        total = len(await asyncio.to_thread(opened.current))
+        total = len(await self._in_thread(opened.current))
         return Counts(total - opened.pretrained_count, opened.pretrained_count, bool(opened.file_problem))
 
     def on_effects(self, effects: list[Effect]) -> None:
@@ -89,6 +95,12 @@ class Library:
             if opened := self._open.get(channel):
                 self._start_loading(opened.guild, channel)
 
+    def close(self) -> None:
+        self._threads.shutdown(wait=False)
+
+    async def _in_thread(self, work: Callable[[], T]) -> T:
+        return await asyncio.get_running_loop().run_in_executor(self._threads, work)
+
     def _models_in(self, guild: int) -> Iterable[ChannelModel]:
         if guild == EVERYWHERE:
             return [opened for models in self._listening.values() for opened in models]
@@ -101,7 +113,7 @@ class Library:
             self._tasks.start("Updating a model", self._fold_in(opened))
 
     async def _fold_in(self, opened: ChannelModel) -> None:
-        await asyncio.to_thread(opened.current)
+        await self._in_thread(opened.current)
         self.reweigh(opened)
 
     def _count_unindexed(self, channel: int, count: int) -> None:
@@ -140,7 +152,7 @@ class Library:
             del self._loading[channel]
         if opened.file_problem:
             log.error("%s Its channel goes on without it.", opened.file_problem)
-        self._close(channel)
+        self._evict(channel)
         self._open[channel] = opened
         self.reweigh(opened)
         if channel not in self._indexing:
@@ -152,7 +164,7 @@ class Library:
         opened = ChannelModel(self._settings, self._store, guild, channel)
         self._listening[guild].add(opened)
         try:
-            await asyncio.to_thread(opened.load, self._open.get(channel), may_refuse=may_refuse)
+            await self._in_thread(partial(opened.load, self._open.get(channel), may_refuse=may_refuse))
         except BaseException:
             self._listening[guild].discard(opened)
             raise
@@ -174,9 +186,9 @@ class Library:
             )
             if unused is None or self._total_size - self._sizes[largest] <= budget:
                 return
-            self._close(unused)
+            self._evict(unused)
 
-    def _close(self, channel: int) -> None:
+    def _evict(self, channel: int) -> None:
         if opened := self._open.pop(channel, None):
             self._listening[opened.guild].discard(opened)
             self._total_size -= self._sizes.pop(channel)

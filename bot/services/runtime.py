@@ -88,3 +88,4 @@ async def running_services(settings: Settings) -> AsyncIterator[Services]:
             await services.tasks.stop()  # those that the last writes and the sweep started
             await services.worker.close()
             services.babbler.close()
+            services.library.close()
