@@ -181,19 +181,18 @@ class Bot(BotProcess):
                 await asyncio.sleep(0.05)
 
 
-async def start_seconds(discord: Discord, folder: Path) -> float:
-    """From the start of the process until every server is ready: the median of three."""
-    times = []
-    for _ in range(3):
-        async with Bot(discord, folder) as bot:
-            times.append(bot.start_seconds)
-    return median(times)
+async def start_up_rows(discord: Discord, folder: Path) -> list[list[str]]:
+    """From the start of the process until every server is ready: medians of five, in turn with an empty bot."""
 
+    async def seconds(*where) -> float:
+        async with Bot(*where) as bot:
+            return bot.start_seconds
 
-async def empty_start_seconds() -> float:
-    async with stage() as (discord, folder):
-        add_channels(discord, 1, 1)
-        return await start_seconds(discord, folder)
+    async with stage() as empty:
+        add_channels(empty[0], 1, 1)
+        turns = [(await seconds(discord, folder), await seconds(*empty)) for _ in range(5)]
+    ours, theirs = map(median, zip(*turns, strict=True))
+    return [["Start-up", f"{ours:.2f} s"], ["Start-up of an empty bot", f"{theirs:.2f} s"]]
 
 
 @asynccontextmanager

@@ -56,8 +56,7 @@ async def measure(texts: list[str], count: int) -> None:
             rows = [["First reply, with every index to build", await first_reply(huge)]]
             rows.append(["Worker's peak while building", f"{bot.worker_peak_megabytes:,.0f} MB"])
             await first_reply(usual)
-        rows.append(["Start-up", f"{await harness.start_seconds(discord, folder):.2f} s"])
-        rows.append(["Start-up of an empty bot", f"{await harness.empty_start_seconds():.2f} s"])
+        rows += await harness.start_up_rows(discord, folder)
         async with harness.Bot(discord, folder) as bot:
             rows.append(["First reply after a restart", await first_reply(huge)])
             rows.append(["Resident with it open", f"{bot.usage.megabytes:,.0f} MB"])
