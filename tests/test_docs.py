@@ -1,0 +1,48 @@
+import re
+from pathlib import Path
+
+import msgspec
+import pytest
+
+from bot.cli.main import babble
+from bot.gateway.commands import admin, members, privacy
+from bot.settings import Settings
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def text_of(*names):
+    return "\n".join((ROOT / name).read_text("utf-8") for name in names)
+
+
+@pytest.mark.parametrize("name", babble.commands)
+def test_every_command_and_option_is_documented(name):
+    manual = text_of("docs/cli.md", "docs/study.md")
+    options = [
+        option for parameter in babble.commands[name].params for option in parameter.opts if option[0] == "-"
+    ]
+    assert f"babble {name}" in manual
+    assert [option for option in options if option not in manual] == []
+
+
+def test_every_slash_command_is_documented():
+    commands = [members.babble, members.phrases, *privacy.group.commands, *admin.group.commands]
+    manual = text_of("docs/discord.md")
+    assert [
+        command.qualified_name for command in commands if f"`/{command.qualified_name}" not in manual
+    ] == []
+
+
+@pytest.mark.parametrize("page", ["config.example.env", "docs/hosting.md"])
+def test_every_setting_is_listed(page):
+    names = [field.encode_name for field in msgspec.structs.fields(Settings)]
+    assert [name for name in names if name not in text_of(page)] == []
+
+
+def test_every_link_between_pages_leads_somewhere():
+    links = [
+        page.parent / target for page in PAGES for target in re.findall(r"\]\(([\w./-]+)[#)]", text_of(page))
+    ]
+    assert len(links) > 10
+    assert [link for link in links if not link.exists()] == []
