@@ -32,7 +32,7 @@ async def during_a_sweep(discord, bot: harness.Bot, store: Store, channel, promp
     place = {"channel_id": str(channel.id), "guild_id": str(channel.server.id)}
     oldest = next(store.messages(channel.id))[0]
     discord.send_event("MESSAGE_DELETE", place | {"id": str(oldest.id)}, channel.server)
-    discord.kick(discord.add_server())  # a removal brings the next sweep forward
+    discord.kick(discord.world.joined_servers()[-1])  # a removal brings the next sweep forward
     chatting = asyncio.create_task(chat())
     try:
         return await harness.babble_until(is_swept, discord, channel, prompts)
@@ -44,6 +44,7 @@ async def measure(texts: list[str], count: int) -> None:
     prompts = prompts_from(texts, 200, False)
     async with harness.stage() as (discord, folder):
         huge, usual = harness.add_channels(discord, 1, 2, history=False)
+        discord.add_server("spare")
         authors, settings = harness.add_authors(discord), harness.settings_in(folder)
         lines = harness.chatter([huge], authors, synthesised(texts), count)
         harness.fill_store(discord, folder, lines)
