@@ -55,6 +55,14 @@ def can_read_history(channel: Channel) -> bool:
     return not _rights_to_read(channel) & ~own_permissions(channel).value
 
 
+def can_hear(channel: Channel) -> bool:
+    granted = own_permissions(channel)
+    if isinstance(channel, discord.Thread) and channel.is_private() and not granted.manage_threads:
+        # Discord tells the bot of a private thread only once it is a member.
+        return granted.view_channel and channel.guild.get_thread(channel.id) is not None
+    return granted.view_channel
+
+
 def can_post(channel: Channel) -> bool:
     granted = own_permissions(channel)
     if isinstance(channel, discord.Thread):

@@ -90,7 +90,7 @@ class BabbleClient(discord.AutoShardedClient):
 
     def is_learning(self, channel: access.Channel, place: Place) -> bool:
         is_allowed = self.services.guilds.is_learning(place, is_hidden=access.is_hidden(channel))
-        return is_allowed and access.own_permissions(channel).view_channel
+        return is_allowed and access.can_hear(channel)
 
     async def on_error(self, event_method: str, /, *args: Any, **kwargs: Any) -> None:
         if error := sys.exception():

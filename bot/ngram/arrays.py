@@ -45,11 +45,13 @@ def contains(ordered: Array, wanted: Array) -> Array:
     return found
 
 
+def hash_string(string: str) -> int:
+    """64 bits that are the same in every process, so segments agree without a shared vocabulary."""
+    return xxh3_64_intdigest(string.encode(errors="surrogatepass"))
+
+
 def hash_strings(strings: Iterable[str]) -> Array:
-    """64-bit hashes that are the same in every process, so segments agree without a shared vocabulary."""
-    return np.array(
-        [xxh3_64_intdigest(string.encode(errors="surrogatepass")) for string in strings], np.uint64
-    )
+    return np.fromiter(map(hash_string, strings), np.uint64)
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,17 @@
 """The distinct tokens of a segment."""
 
 from dataclasses import dataclass
+from functools import lru_cache
+from struct import Struct
 from typing import Self
 
 import numpy as np
 
-from bot.ngram.arrays import Array, PackedStrings, hash_strings
+from bot.ngram.arrays import Array, PackedStrings, hash_string
 from bot.text import tokens, words
+
+_CACHED_LABELS = 30_000
+_DESCRIPTION = Struct("<3Q")
 
 
 @dataclass(frozen=True)
@@ -33,12 +38,19 @@ class Vocabulary:
 
 def describe_all(labels: list[str]) -> tuple[Array, Array, Array]:
     """The hashed form, hashed key and traits of each label."""
-    described = list(map(words.describe, labels))
-    return (
-        hash_strings([form for form, _, _ in described]),
-        hash_strings([key for _, key, _ in described]),
-        np.array([traits for _, _, traits in described], np.uint32),
-    )
+    # A large vocabulary would only flush the cache.
+    describe = _described if len(labels) > _CACHED_LABELS // 2 else _recently_described
+    described = np.frombuffer(b"".join(map(describe, labels)), "<u8").reshape(-1, 3)
+    return described[:, 0].copy(), described[:, 1].copy(), described[:, 2].astype(np.uint32)
+
+
+def _described(label: str) -> bytes:
+    form, key, traits = words.describe(label)
+    return _DESCRIPTION.pack(hash_string(form), hash_string(key), traits)
+
+
+# Small segments are built again and again, mostly from the same words.
+_recently_described = lru_cache(_CACHED_LABELS)(_described)
 
 
 def word_prints(forms: Array, traits: Array) -> Array:

@@ -8,9 +8,11 @@ from bot.ngram.builder import build_parts
 from bot.ngram.model import Model, Part
 
 FEWEST_TO_IMITATE = 10  # messages; with fewer, an imitation would only quote its subject
-_ALWAYS_MERGED = 32
-_GROWTH = 4
-_LARGEST_MERGE = 20_000  # more would hold up a reply
+_ALWAYS_MERGED = 16
+_GROWTH = 2
+# In messages. More would hold up a reply, so larger parts wait for the worker process.
+_LARGEST_MERGE = 600
+_LARGEST_COMPACTION = 20_000
 
 
 def without_ids(parts: Iterable[Part], ids: Array) -> list[Part]:
@@ -29,7 +31,7 @@ def compacted(parts: Iterable[Part]) -> list[Part]:
     """Rebuild small parts that are largely erased, where most draws would miss."""
     result = []
     for part in parts:
-        is_sparse = len(part) <= min(len(part.segment) * 0.7, _LARGEST_MERGE)
+        is_sparse = len(part) <= min(len(part.segment) * 0.7, _LARGEST_COMPACTION)
         result += build_parts(part) if is_sparse else [part]
     return result
 

@@ -75,7 +75,8 @@ class Sweeper:
     async def _sweep_files(self) -> bool:
         # A model that the host has just put in place may hold messages that were erased long ago.
         models = await asyncio.to_thread(lambda: list(map(stamp_of, model_files(self._settings.models))))
-        if not self._has_erasures and models == self._swept_models:
+        # With PostgreSQL, another host may have erased messages that our copies of its files still hold.
+        if self._store.is_sqlite and not self._has_erasures and models == self._swept_models:
             return True
         self._has_erasures, self._swept_models = False, None  # so an interrupted sweep is done again
         if await asyncio.to_thread(jobs.has_files, self._settings):

@@ -2,28 +2,28 @@
 
 import shlex
 import threading
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-# A tagger keeps its last parse, so threads cannot share one.
-_per_thread = threading.local()
+# A tagger keeps its last parse, so threads take turns. One each would map the dictionary again each time.
+_turn = threading.Lock()
 
 _LABEL_FORMAT = ["-O", "", "-F", r"%m\t%f[7]\t%f[0]\n", "-U", r"%m\t\t%f[0]\n", "-E", ""]
 
 
+@cache
 def _tagger() -> Any:
-    if not hasattr(_per_thread, "tagger"):
-        import MeCab
-        import unidic_lite
+    import MeCab
+    import unidic_lite
 
-        # Named outright: an installed but empty `unidic` package would otherwise win.
-        folder = Path(unidic_lite.DICDIR)
-        options = ["-r", str(folder / "mecabrc"), "-d", str(folder), *_LABEL_FORMAT]
-        _per_thread.tagger = MeCab.Tagger(shlex.join(options))
-    return _per_thread.tagger
+    # Named outright: an installed but empty `unidic` package would otherwise win.
+    folder = Path(unidic_lite.DICDIR)
+    return MeCab.Tagger(shlex.join(["-r", str(folder / "mecabrc"), "-d", str(folder), *_LABEL_FORMAT]))
 
 
 def analyse(run: str) -> list[str]:
     """One label a word: spelling, lemma and part of speech, joined by tabs."""
-    labels: list[str] = _tagger().parse(run).split("\n")
+    with _turn:
+        labels: list[str] = _tagger().parse(run).split("\n")
     return labels[:-1]
