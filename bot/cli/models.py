@@ -14,7 +14,8 @@ if TYPE_CHECKING:
     from bot.services.training import Target
 
 _PRIVATE = (
-    "holds the original messages, so only you can read it, and Babble's .gitignore keeps it out of git."
+    "A model file holds the original messages, so only you can read it. "
+    "It is git-ignored in the models folder and in Babble's checkout; elsewhere, keep it out of git."
 )
 
 
@@ -50,7 +51,7 @@ def train(files: tuple[Path, ...], channel: int | None, out: Path | None, replac
     for note in dict.fromkeys(note for source in sources for note in source.notes):
         tell(f"Note: {note}")
     if any(target.learned for target in targets):
-        tell(f"A model file {_PRIVATE}")
+        tell(_PRIVATE)
     elif any(target.kept for target in targets):
         tell("Nothing was new, so no model changed.")
     else:

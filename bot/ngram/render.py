@@ -10,7 +10,6 @@ from bot.text import markup, words
 class Line(NamedTuple):
     text: str
     places: list[int]  # of its tokens on the tape
-    is_mended: bool  # whether any token was left out
 
 
 def render(tape: Tape, pieces: Array, overlaps: Array, muted: Array) -> Line:
@@ -43,4 +42,4 @@ def render(tape: Tape, pieces: Array, overlaps: Array, muted: Array) -> Line:
         text += " " + spelling if wants_space else spelling
         kept.append(place)
         space_owed = False
-    return Line(markup.as_plain_line(text), kept, len(kept) < len(places))
+    return Line(markup.as_plain_line(text), kept)

@@ -24,7 +24,6 @@ class Candidates(NamedTuple):
     pieces: Array  # [candidate, piece, (start, end)] cuts; unused pieces are (0, 0)
     overlaps: Array  # [candidate, piece] context shared with the piece before; -1 for none
     prints: Array
-    held: Array  # the keyword byte
     scores: Array
 
 
@@ -35,7 +34,7 @@ class _Paths(NamedTuple):
     run_start: Array  # the same, less the context that it shares with the piece before
     counts: Array  # words, tokens and support, packed into one number
     prints: Array
-    held: Array
+    held: Array  # the keyword byte
     longest_run: Array
     score: Array
 
@@ -126,7 +125,7 @@ class Walk:
         overlaps = np.full(pieces.shape[:2], -1)
         whole, scores = self._finish(paths)
         best = (-scores).argsort()[:4]  # somebody's very words: the last resort
-        found = [Candidates(pieces[best], overlaps[best], whole.prints[best], whole.held[best], scores[best])]
+        found = [Candidates(pieces[best], overlaps[best], whole.prints[best], scores[best])]
 
         for piece in range(1, most_joins + 1):
             first = joins_before[paths.start + 1]
@@ -143,7 +142,7 @@ class Walk:
             pieces, overlaps = pieces[parents[best]], overlaps[parents[best]]
             pieces[:, piece - 1, 1], overlaps[:, piece] = exits[best], shared[best]
             pieces[:, piece, 0], pieces[:, piece, 1] = paths.start, self._row_end[paths.start]
-            found.append(Candidates(pieces, overlaps, whole.prints[best], whole.held[best], scores[best]))
+            found.append(Candidates(pieces, overlaps, whole.prints[best], scores[best]))
         return Candidates(*map(np.concatenate, zip(*found, strict=True)))
 
 
