@@ -10,6 +10,8 @@ from xxhash import xxh3_64_intdigest
 
 Array = NDArray[Any]
 
+MIXER = np.uint64(0x9E3779B97F4A7C15)  # odd, so it spreads a small number over all 64 bits
+
 
 def spans(starts: Array, lengths: Array) -> Array:
     """The indices of the ranges `[start, start + length)`, end to end."""
@@ -35,6 +37,11 @@ def first_of_each(values: Array) -> Array:
     firsts: Array = order[is_first]
     firsts.sort()
     return firsts
+
+
+def sorted_distinct(values: Array) -> Array:
+    ordered = np.sort(values)
+    return np.append(ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]])
 
 
 def contains(ordered: Array, wanted: Array) -> Array:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from bot.message import Message
-from bot.ngram.arrays import Array, PackedStrings, running_total
+from bot.ngram.arrays import Array, PackedStrings, running_total, sorted_distinct
 from bot.ngram.encoder import Encoder, numbering, numbers_of
 from bot.ngram.grams import GramIndex
 from bot.ngram.model import Part
@@ -112,8 +112,8 @@ def _find_sentences(tokens: Array, offsets: Array, vocabulary: Vocabulary) -> Se
     starts = np.sort(np.concatenate([offsets, (stops[outside_quotes] + 1).astype(np.uint32)]))
     totals = running_total(word_prints(vocabulary.forms, vocabulary.traits)[entries], np.uint32)
     prints = np.diff(totals[starts])
-    said = np.sort(np.concatenate([prints, np.diff(totals[offsets])]))
-    return Sentences(starts, prints, said[np.append(True, said[1:] != said[:-1])])
+    said = sorted_distinct(np.concatenate([prints, np.diff(totals[offsets])]))
+    return Sentences(starts, prints, said)
 
 
 def _support(index: GramIndex, token_count: int) -> Array:

@@ -5,12 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from bot.ngram import grams
-from bot.ngram.arrays import Array
+from bot.ngram.arrays import MIXER, Array, sorted_distinct
 from bot.ngram.tape import Tape
 from bot.text import words
 
 MAX_OVERLAP = 5
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Joins(NamedTuple):
@@ -28,7 +27,7 @@ def find_joins(tape: Tape, pairs: Array, goals: Array, rng: np.random.Generator)
     """
     traits = tape.traits
     # The part of speech counts too: Japanese spells many different words alike.
-    identities = tape.forms + (traits & words.PART_OF_SPEECH) * _MIXER
+    identities = tape.forms + (traits & words.PART_OF_SPEECH) * MIXER
     padded = np.concatenate([np.zeros(MAX_OVERLAP, np.uint64), identities])
     behind = [padded[MAX_OVERLAP - step : -step] for step in range(1, MAX_OVERLAP + 1)]
 
@@ -54,8 +53,7 @@ def find_joins(tape: Tape, pairs: Array, goals: Array, rng: np.random.Generator)
     exits, entries = np.concatenate([exits, stops]), np.concatenate([entries, openings])
     overlaps = np.concatenate([overlaps, np.zeros_like(stops)])
     # One number a join, so that a single sort orders them and shows the repeats.
-    codes = np.sort(exits << 32 | entries << 8 | overlaps)
-    codes = np.append(codes[:1], codes[1:][codes[1:] != codes[:-1]])
+    codes = sorted_distinct(exits << 32 | entries << 8 | overlaps)
     return Joins(codes >> 32, codes >> 8 & 0xFFFFFF, codes & 0xFF)
 
 

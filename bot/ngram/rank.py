@@ -3,13 +3,11 @@
 import numpy as np
 
 from bot.ngram import grams, scoring
-from bot.ngram.arrays import Array, spans
+from bot.ngram.arrays import MIXER, Array, spans
 from bot.ngram.model import Model
 from bot.ngram.tape import Tape
 from bot.ngram.walk import Candidates
 from bot.text import words
-
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 def rank(
@@ -43,7 +41,7 @@ def _repetition_costs(candidates: Candidates, tape: Tape) -> Array:
     keys = tape.keys[places]
     is_topic = tape.traits[places] & (words.WORD | words.FUNCTION) == words.WORD
     repeated_words = _repeats(keys[is_topic], owners[is_topic], len(starts))
-    loops = _repeats(keys[:-1] * _MIXER + keys[1:], owners[1:], len(starts))
+    loops = _repeats(keys[:-1] * MIXER + keys[1:], owners[1:], len(starts))
     costs: Array = scoring.REPEATED_WORD * repeated_words + scoring.LOOP * loops
     return costs
 

@@ -27,8 +27,7 @@ class Babbler:
         self._library, self._guilds = library, guilds
         # One thread: more would only fight over the interpreter, and speakers need no lock.
         self._thread = ThreadPoolExecutor(1, "reply")
-        # Indexing a talkative member takes a while, so it has a thread of its own. Only one, since a
-        # channel keeps just the last voice: two at once could each be handed the other's.
+        # Indexing a talkative member takes a while, so it has a thread of its own.
         self._voice_thread = ThreadPoolExecutor(1, "voice")
 
     async def babble(self, place: Place, request: Request, shared: Sequence[int] = ()) -> Reply:

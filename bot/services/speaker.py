@@ -55,7 +55,7 @@ class Speaker:
             return reply.is_original * (2 if reply.is_blended or not is_new else 1)
 
         best = None
-        for attempts in self._plans(composer, model, prompt, locale, may_borrow):
+        for attempts in self._plans(composer, model, prompt, locale, may_borrow, is_new):
             for reply in filter(None, attempts):
                 best = reply if best is None or merit(reply) > merit(best) else best
                 if merit(best) == 2:
@@ -66,10 +66,9 @@ class Speaker:
         return _SPEECHLESS
 
     def _plans(
-        self, composer: Composer, model: Model, prompt: str, locale: str, may_borrow: bool
+        self, composer: Composer, model: Model, prompt: str, locale: str, may_borrow: bool, is_new: bool
     ) -> Iterator[Iterator[Reply | None]]:
         """Ways to reply, in order of preference. A later one is tried only if the earlier gave nothing."""
-        is_new = may_borrow and len(model) < SELF_RELIANT_MESSAGES
 
         def with_starter() -> Model:
             return Model([*model.parts, *starter_model(_language(model, prompt, locale)).parts])

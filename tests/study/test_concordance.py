@@ -11,7 +11,7 @@ from bot.services.study.concordance import Concordance
 @pytest.mark.parametrize("seed", range(12))
 def test_it_finds_and_groups_what_a_dict_of_lists_does(seed, hashes_collide, monkeypatch):
     if hashes_collide:
-        monkeypatch.setattr(concordance, "_SCRAMBLER", np.uint64(2**63))
+        monkeypatch.setattr(concordance, "MIXER", np.uint64(2**63))
     rng = np.random.default_rng(seed)
     forms = rng.integers(rng.integers(1, 6), size=rng.integers(1, 300), dtype=np.uint32)
     length = int(rng.choice([1, 2, 3, 4, 7, 20]))

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bot.ngram.arrays import Array, running_total
+from bot.ngram.arrays import MIXER, Array, running_total
 from bot.ngram.grams import MAX_ORDER, GramIndex, pack
 
-_SCRAMBLER = np.uint64(0x9E3779B97F4A7C15)  # odd, so it spreads a small number over all 64 bits
 _COMPARED_AT_ONCE = 16
 
 
@@ -72,7 +71,7 @@ class Concordance:
 
 
 def _hashes(forms: Array) -> Array:
-    hashes: Array = forms * _SCRAMBLER
+    hashes: Array = forms * MIXER
     return hashes
 
 
