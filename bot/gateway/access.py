@@ -4,6 +4,7 @@ from itertools import product
 from operator import or_
 from typing import NamedTuple
 
+import aiohttp
 import discord
 
 from bot.gateway.catalogue import words_for
@@ -16,6 +17,7 @@ PERMISSIONS = discord.Permissions(
     send_messages_in_threads=True,
     attach_files=True,
 )
+NETWORK_ERRORS = (discord.HTTPException, discord.GatewayNotFound, aiohttp.ClientError, OSError)
 _VIEW = discord.Permissions(view_channel=True).value
 _HISTORY = discord.Permissions(read_message_history=True).value
 _CONNECT = discord.Permissions(connect=True).value
@@ -51,8 +53,12 @@ def _rights_to_read(channel: Channel) -> int:
     return _VIEW | _HISTORY | (_CONNECT if is_voice else 0)
 
 
+def allows_history(channel: Channel, granted: discord.Permissions) -> bool:
+    return not _rights_to_read(channel) & ~granted.value
+
+
 def can_read_history(channel: Channel) -> bool:
-    return not _rights_to_read(channel) & ~own_permissions(channel).value
+    return allows_history(channel, own_permissions(channel))
 
 
 def can_hear(channel: Channel) -> bool:

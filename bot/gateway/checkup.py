@@ -1,6 +1,5 @@
 """Checks the token, the intent and the permissions, over REST alone, so it is safe beside a running bot."""
 
-import aiohttp
 import discord
 
 from bot.errors import BabbleError
@@ -17,7 +16,6 @@ BAD_TOKEN = (
 )
 NO_INTENT = f"Message Content Intent is off. Turn it on, on your application's Bot page at {_PORTAL}."
 UNREACHABLE = "Cannot reach Discord ({error}). Check the network, and try again."
-NETWORK_ERRORS = (aiohttp.ClientError, discord.HTTPException, discord.GatewayNotFound, TimeoutError)
 
 
 def token_of(settings: Settings) -> str:
@@ -45,7 +43,7 @@ async def check_discord(settings: Settings) -> list[Finding]:
             return [Finding("Token", False, str(error))]
         except discord.LoginFailure:
             return [Finding("Token", False, BAD_TOKEN)]
-        except NETWORK_ERRORS as error:
+        except access.NETWORK_ERRORS as error:
             return [Finding("Token", False, UNREACHABLE.format(error=error))]
         has_intent = has_content_intent(application)
         findings = [
@@ -65,7 +63,7 @@ async def _check_permissions(client: discord.Client, listed: discord.Guild) -> F
     try:
         guild = await client.fetch_guild(listed.id, with_counts=False)  # the list has no roles
         member = await guild.fetch_member(client.user.id if client.user else 0)
-    except NETWORK_ERRORS as error:
+    except access.NETWORK_ERRORS as error:
         return Finding(subject, False, UNREACHABLE.format(error=error))
     missing = access.missing_permissions(member.guild_permissions, discord.Locale.american_english)
     return Finding(

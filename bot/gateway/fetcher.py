@@ -6,7 +6,6 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Literal
 
-import aiohttp
 import discord
 
 from bot.gateway import access
@@ -20,7 +19,6 @@ from bot.store.records import Place
 log = logging.getLogger(__name__)
 
 Job = Literal["check", "catch-up", "history"]
-NETWORK_FAILURES = (discord.HTTPException, aiohttp.ClientError, OSError)
 _UNKNOWN_CHANNEL = 10003
 _CHECK_WAIT_SECONDS = 10
 _MOST_CHECKED_FOR_A_REPLY = 20
@@ -112,7 +110,7 @@ class Fetcher:
                 if error.code == _UNKNOWN_CHANNEL:
                     self._learner.remove_place(place.guild, place.id)
                 return None
-            except (*NETWORK_FAILURES, StoreError) as error:
+            except (*access.NETWORK_ERRORS, StoreError) as error:
                 log.warning("Cannot fetch channel %d just now, and will try again: %s", place.id, error)
                 await asyncio.sleep(delay)
                 delay = min(2 * delay, _LONGEST_RETRY_SECONDS)

@@ -9,7 +9,7 @@ from contextlib import AsyncExitStack
 import discord
 
 from bot.errors import BabbleError
-from bot.gateway import checkup
+from bot.gateway import access, checkup
 from bot.gateway.client import BabbleClient
 from bot.services.runtime import running_services
 from bot.services.worker import stop_signals
@@ -75,5 +75,5 @@ async def _connect(client: BabbleClient, token: str) -> None:
         raise BabbleError(
             f"Discord closed the connection with code {error.code}. Check the shard settings."
         ) from None
-    except checkup.NETWORK_ERRORS as error:
+    except access.NETWORK_ERRORS as error:
         raise BabbleError(checkup.UNREACHABLE.format(error=error)) from None

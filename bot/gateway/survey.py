@@ -8,7 +8,7 @@ import discord
 
 from bot.gateway import access
 from bot.gateway.catalogue import words_for
-from bot.gateway.fetcher import NETWORK_FAILURES, Fetcher
+from bot.gateway.fetcher import Fetcher
 from bot.gateway.messages import last_message_id, new_place
 from bot.gateway.pacer import Urgency
 from bot.message import MAX_ID
@@ -89,10 +89,13 @@ class Surveyor:
             learner.save(*new)
         if not remembered:
             self._heard_through[guild.id] = self._newest_known(guild.id)
-        self._note_lost_sight(guild, channels)
+        granted = {channel.id: access.own_permissions(channel) for channel in shown.values()}
+        self._note_lost_sight(
+            guild, {channel.id for channel in channels if not granted[channel.id].view_channel}
+        )
         for place in learner.places_in(guild.id):
             if channel := shown.get(place.id):
-                self._resume(place, channel)
+                self._resume(place, channel, granted[place.id])
             if place.history_before:
                 self._fetcher.read_history(place)
         if remembered:
@@ -102,10 +105,10 @@ class Surveyor:
         """Call when the bot stops hearing a server, so that the next gap is measured from there."""
         self._heard_through.pop(guild, None)
 
-    def _resume(self, place: Place, channel: access.Channel) -> None:
-        if access.can_read_history(channel) and not isinstance(channel, discord.ForumChannel):
+    def _resume(self, place: Place, channel: access.Channel, granted: discord.Permissions) -> None:
+        if access.allows_history(channel, granted) and not isinstance(channel, discord.ForumChannel):
             self._follow(place, last_message_id(channel))
-        elif access.own_permissions(channel).view_channel:  # nothing can be fetched, so go on from now
+        elif granted.view_channel:  # nothing can be fetched, so go on from now
             if place.is_shut_out:
                 place.is_shut_out = False
                 self._learner.save(place)
@@ -115,19 +118,15 @@ class Surveyor:
         """Permissions changed. Where the bot is let back in, messages may have been deleted unheard."""
         if guild.unavailable or not self._services.guilds[guild.id].bot_id:
             return
-        visible = self._note_lost_sight(guild, channels)
+        visible = {channel.id for channel in channels if access.own_permissions(channel).view_channel}
+        self._note_lost_sight(guild, {channel.id for channel in channels} - visible)
         places = self._learner.places_in(guild.id)
         if regained := {place.id for place in places if place.is_shut_out and place.id in visible}:
             self._fetcher.lose_step([place for place in places if (place.parent or place.id) in regained])
             self._heard_through[guild.id] = MAX_ID  # threads that come into view were not missed
             self.survey(guild)
 
-    def _note_lost_sight(
-        self, guild: discord.Guild, channels: Sequence[discord.abc.GuildChannel]
-    ) -> set[int]:
-        """Return the ids of those `channels` that the bot can see."""
-        visible = {channel.id for channel in channels if access.own_permissions(channel).view_channel}
-        hidden = {channel.id for channel in channels} - visible
+    def _note_lost_sight(self, guild: discord.Guild, hidden: set[int]) -> None:
         places = self._learner.places_in(guild.id) if hidden else []
         if lost := [
             place for place in places if (place.parent or place.id) in hidden and not place.is_shut_out
@@ -136,7 +135,6 @@ class Surveyor:
                 place.is_shut_out = True
             self._learner.save(*lost)
             self._fetcher.lose_step(lost)
-        return visible
 
     async def _check_the_rest(self, remembered: list[Place], shown: dict[int, access.Channel]) -> None:
         unseen = {place.id: place for place in remembered if place.id not in shown}
@@ -158,7 +156,7 @@ class Surveyor:
     async def _follow_archived(self, parent: access.Channel, urgency: Urgency, after: int = 0) -> list[int]:
         """Catch up on the threads that were archived after a time, and return their ids."""
         found = []
-        with suppress(*NETWORK_FAILURES):  # a remembered thread is then asked for by itself
+        with suppress(*access.NETWORK_ERRORS):  # a remembered thread is then asked for by itself
             async for thread in self.archived_threads(parent, urgency):
                 if discord.utils.time_snowflake(thread.archive_timestamp, high=True) < after:
                     break
