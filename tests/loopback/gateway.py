@@ -14,6 +14,7 @@ from tests.loopback import payloads
 from tests.loopback.ids import shard_of
 
 HEARTBEAT, IDENTIFY, RESUME, INVALID_SESSION, HELLO, HEARTBEAT_ACK = 1, 2, 6, 9, 10, 11
+_ROUND_TRIP_SECONDS = 0.05
 
 
 class Event(NamedTuple):
@@ -29,7 +30,6 @@ class Session:
         self.socket = socket
         self.intents = Intents.none()
         self.shard = (0, 1)
-        self.heartbeats = 0
         self.outbox = asyncio.Queue()
         self.pings = deque()
         self.ended = False
@@ -137,7 +137,8 @@ class Gateway:
 
     async def _receive(self, session, frame):
         if frame["op"] == HEARTBEAT:
-            session.heartbeats += 1
+            # discord.py notes the time only after sending, so an instant answer would look a whole beat late.
+            await asyncio.sleep(_ROUND_TRIP_SECONDS)
             await session.socket.send_json({"op": HEARTBEAT_ACK})
         elif frame["op"] == RESUME:
             self.resumes += 1
