@@ -17,6 +17,8 @@ from bot.store import schema
 
 BUSY_SECONDS = 2.0  # how long SQLite waits for another program's lock
 _MIGRATION_LOCK = 0xBABB1E
+# Otherwise each batch copies the pages that it changes, text and all, to a file in the temporary folder.
+_TEMPORARY_IN_MEMORY = "PRAGMA temp_store = MEMORY"
 
 
 class StoreError(BabbleError):
@@ -87,11 +89,18 @@ class Database:
             if newest is None:
                 return
             if self.is_sqlite:
-                with self._write_turn:
-                    connection.exec_driver_sql("VACUUM")
+                self._vacuum(connection)
                 self._empty_log(connection)
         with self.writing() as connection:
             connection.execute(schema.unswept.delete().where(schema.unswept.c.seq <= newest))
+
+    def _vacuum(self, connection: sa.Connection) -> None:
+        connection.exec_driver_sql("PRAGMA temp_store = FILE")  # its copy is as large as the database
+        try:
+            with self._write_turn:
+                connection.exec_driver_sql("VACUUM")
+        finally:
+            connection.exec_driver_sql(_TEMPORARY_IN_MEMORY)
 
     def _empty_log(self, connection: sa.Connection) -> None:
         for _ in range(10):
@@ -130,7 +139,10 @@ def _sqlite_engine(settings: Settings) -> sa.Engine:
     url = sa.URL.create("sqlite", database=str(settings.sqlite_file))
     # `writing` begins its own transactions: the driver's would leave out schema changes.
     engine = sa.create_engine(
-        url, connect_args={"isolation_level": None, "timeout": BUSY_SECONDS}, hide_parameters=True
+        url,
+        connect_args={"isolation_level": None, "timeout": BUSY_SECONDS},
+        pool_use_lifo=True,  # a write empties the page cache of every other connection
+        hide_parameters=True,
     )
 
     @sa.event.listens_for(engine, "connect")
@@ -138,6 +150,7 @@ def _sqlite_engine(settings: Settings) -> sa.Engine:
         with closing(connection.cursor()) as cursor:
             cursor.execute("PRAGMA journal_mode = WAL")
             cursor.execute("PRAGMA synchronous = FULL")  # a power cut must not undo an erasure
+            cursor.execute(_TEMPORARY_IN_MEMORY)
 
     return engine
 

@@ -1,7 +1,9 @@
 import sqlite3
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 import sqlalchemy as sa
@@ -98,6 +100,27 @@ def test_compacting_waits_for_the_bot_s_own_write_however_long_it_takes(settings
         compacting.result()
 
         assert not every_row(store)["unswept"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_storing_copies_no_text_to_a_temporary_file_before_or_after_compacting(settings):
+    open_at_commits = []
+
+    def note_open_files(connection):
+        open_at_commits.extend(str(link.resolve()) for link in Path("/proc/self/fd").iterdir())
+
+    def from_many_authors(first):
+        return [heard(first + number, "marmalade", author=AUTHOR + number % 200) for number in range(20_000)]
+
+    with closing(Store(settings)) as store:
+        with store.reading() as connection:
+            sa.event.listen(connection.engine, "commit", note_open_files)
+        for first in 0, 20_000, 40_000:
+            apply_changes(store, [*from_many_authors(first), ch.Delete(GUILD, [BASE + first])])
+            store.compact()
+
+    assert str(settings.sqlite_file) in open_at_commits
+    assert [name for name in open_at_commits if "etilqs" in name] == []  # SQLite's prefix for temporary files
 
 
 def test_a_file_that_is_no_database_is_named_and_left_alone(settings):
