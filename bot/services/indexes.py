@@ -119,10 +119,10 @@ class Indexes:
     def _extend(self, files: list[IndexFile], count: int, last: int) -> list[IndexFile]:
         kept, indexed = list(files), files[-1].through if files else 0
         while kept:
-            size = self._store.summary(self._channel, kept[-1].after, kept[-1].through)[0]
-            if size >= min(_GROWTH * count, _LARGEST_MERGE):
+            span = self._channel, kept[-1].after, kept[-1].through
+            if self._store.has_more_than(min(_GROWTH * count, _LARGEST_MERGE) - 1, *span):
                 break
-            count += size
+            count += self._store.summary(*span)[0]
             kept.pop()
         after = kept[-1].through if kept else 0
         merged = IndexFile(self._folder / f"{after}-{last}{SUFFIX}", after, last)

@@ -33,6 +33,7 @@ _SOME_IDS = _MESSAGES.with_only_columns(messages.c.id, messages.c.seq).subquery(
 _IDS = sa.select(
     sa.func.aggregate_strings(sa.cast(_SOME_IDS.c.id, sa.Text), ","), sa.func.max(_SOME_IDS.c.seq)
 )
+_NTH = _MESSAGES.with_only_columns(messages.c.seq).offset(sa.bindparam("skipped")).limit(1)
 _SUMMARY = sa.select(
     sa.func.count(), sa.func.sum(messages.c.id % CHECKSUM_MODULUS), sa.func.max(messages.c.seq)
 )
@@ -66,6 +67,10 @@ class Store(Database):
             _SUMMARY.where(*_IN_RANGE), channel=channel, after=after, through=through
         )[0]
         return count, int(checksum or 0), last or after
+
+    def has_more_than(self, count: int, channel: int, after: int, through: int = MAX_ID) -> bool:
+        """Unlike `summary`, this takes no longer in a huge channel."""
+        return bool(self._column(_NTH, channel=channel, after=after, through=through, skipped=count))
 
     def ids(self, channel: int, after: int, through: int) -> Iterator[list[int]]:
         """Those in a range of `seq`, in batches."""

@@ -77,6 +77,15 @@ def test_a_seq_is_never_used_twice(store):
     assert list(store.ids(CHANNEL.id, first, MAX_ID)) == [[BASE + 2]]
 
 
+def test_a_range_is_counted_up_to_a_limit(store):
+    apply_changes(
+        store, [heard(1, "one"), heard(2, "two"), heard(3, "three"), heard(4, "far", place=ELSEWHERE)]
+    )
+
+    assert [store.has_more_than(count, CHANNEL.id, 0) for count in (0, 2, 3)] == [True, True, False]
+    assert [store.has_more_than(count, CHANNEL.id, 1, 2) for count in (0, 1)] == [True, False]
+
+
 def test_a_batch_is_stored_whole_or_not_at_all(store):
     with pytest.raises(UnicodeError):
         apply_changes(store, [heard(1, "one"), ch.SaveSettings(GUILD, GuildSettings(blocked=("\ud800",)))])
