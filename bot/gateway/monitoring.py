@@ -30,6 +30,9 @@ async def monitoring(client: BabbleClient, host: str, port: int) -> AsyncIterato
     Gauge("babble_open_channels", "Channel models in memory.", registry=registry).set_function(
         lambda: len(services.library)
     )
+    Gauge("babble_model_bytes", "The memory that they take.", registry=registry).set_function(
+        lambda: services.library.nbytes
+    )
     lag = Histogram(
         "babble_event_loop_lag_seconds", "How late the event loop wakes.", buckets=_SECONDS, registry=registry
     )

@@ -11,6 +11,7 @@ import discord
 from bot.errors import BabbleError
 from bot.gateway import access, checkup
 from bot.gateway.client import BabbleClient
+from bot.services.heap import share_one_heap
 from bot.services.runtime import running_services
 from bot.services.worker import stop_signals
 from bot.settings import Settings
@@ -25,6 +26,7 @@ async def serve(settings: Settings) -> None:
     stopping = _stop_request()
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     gc.freeze()  # or every full collection would pause replies to look through all that was imported
+    share_one_heap()
 
     async with AsyncExitStack() as stack:
         services = await stack.enter_async_context(running_services(settings))

@@ -24,6 +24,7 @@ from bot.store.changes import Effect, Erasure, Learned
 from bot.store.reading import Store
 
 _OVERHEAD_BYTES = 12_000  # of the objects around one segment's arrays
+_UNREAD_BYTES = 400  # of a usual message in the inbox
 
 
 class NeedsIndexing(Exception):
@@ -36,6 +37,7 @@ class ChannelModel:
     def __init__(self, settings: Settings, store: Store, guild: int, channel: int) -> None:
         self.guild, self.channel = guild, channel
         self.inbox: deque[Effect] = deque()
+        self.backlog = 0  # messages and erasures in the inbox that nobody is yet about to fold in
         self.speaker = Speaker()
         self.voices = Voices()
         self.unindexed = 0  # messages that were in no index file at loading
@@ -53,7 +55,8 @@ class ChannelModel:
     def nbytes(self) -> int:
         read = {segment for segments in self._read.values() for segment in segments}
         held = {part.segment for part in (*self._pretrained, *self._indexed, *self._recent)}
-        return _OVERHEAD_BYTES + sum(segment.nbytes + _OVERHEAD_BYTES for segment in read | held)
+        segments = sum(segment.nbytes + _OVERHEAD_BYTES for segment in read | held | self.voices.segments)
+        return _OVERHEAD_BYTES + segments + self.backlog * _UNREAD_BYTES
 
     @property
     def pretrained_count(self) -> int:
@@ -79,7 +82,7 @@ class ChannelModel:
             self._read[key] = [part.segment for part in parts]
             self._indexed += parts
             indexed_through = file.through
-        if may_refuse and self._store.summary(self.channel, indexed_through)[0] > 3 * indexes.FILE_MESSAGES:
+        if may_refuse and self._store.has_more_than(3 * indexes.FILE_MESSAGES, self.channel, indexed_through):
             raise NeedsIndexing
         self._recent = list(map(Part, build_segments(self._store.messages(self.channel, indexed_through))))
         self.unindexed = sum(map(len, self._recent))

@@ -6,6 +6,7 @@ from bot.message import Message
 from bot.ngram.arrays import Array
 from bot.ngram.builder import build_parts
 from bot.ngram.model import Model, Part
+from bot.ngram.segment import Segment
 
 FEWEST_TO_IMITATE = 10  # messages; with fewer, an imitation would only quote its subject
 _ALWAYS_MERGED = 16
@@ -41,6 +42,11 @@ class Voices:
 
     def __init__(self) -> None:
         self._built: dict[tuple[Part, str], list[Part]] = {}
+
+    @property
+    def segments(self) -> set[Segment]:
+        """All that it keeps in memory, which may include some that the channel has since replaced."""
+        return {part.segment for (source, _), parts in self._built.items() for part in (source, *parts)}
 
     def of(self, model: Model, author: str) -> Model:
         earlier = self._built

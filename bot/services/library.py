@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections import Counter, OrderedDict, defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeVar
 
 from bot.errors import BabbleError
 from bot.services import indexes, jobs
+from bot.services.budget import Budget
 from bot.services.channel import ChannelModel, NeedsIndexing
 from bot.services.journal import Journal
 from bot.services.tasks import Tasks, log_failure
@@ -40,19 +41,21 @@ class Library:
     ) -> None:
         self._settings, self._store, self._journal = settings, store, journal
         self._worker, self._tasks = worker, tasks
-        self._open: OrderedDict[int, ChannelModel] = OrderedDict()  # least recently used first
-        self._sizes: dict[int, int] = {}
-        self._total_size = 0
+        self._open: dict[int, ChannelModel] = {}
+        self._budget = Budget(settings.cache_mb * 1_000_000)
         self._listening: defaultdict[int, set[ChannelModel]] = defaultdict(set)  # by server; open or loading
         self._loading: dict[int, asyncio.Task[ChannelModel]] = {}
         self._unindexed: Counter[int] = Counter()
-        self._backlog: Counter[int] = Counter()
         self._indexing: set[int] = set()
-        # Few, since each thread keeps memory of its own. Two, so that a huge channel holds up no other.
+        # Few, since they fight over the interpreter. Two, so that a huge channel holds up no other.
         self._threads = ThreadPoolExecutor(2, "model")
 
     def __len__(self) -> int:
         return len(self._open)
+
+    @property
+    def nbytes(self) -> int:
+        return self._budget.nbytes
 
     async def open(self, guild: int, channel: int) -> ChannelModel:
         """The channel's model, with every message heard so far in its inbox. See also `unsaved_erasures`."""
@@ -64,9 +67,8 @@ class Library:
         except StoreError:
             if opened is None:
                 raise
-        if channel in self._open:
-            self._open.move_to_end(channel)
-        self._backlog.pop(channel, None)
+        self._budget.note_use(channel)
+        opened.backlog = 0
         return opened
 
     def unsaved_erasures(self, opened: ChannelModel) -> list[Erasure]:
@@ -79,6 +81,7 @@ class Library:
         return Counts(total - opened.pretrained_count, opened.pretrained_count, bool(opened.file_problem))
 
     def on_effects(self, effects: list[Effect]) -> None:
+        touched = set()
         for effect in effects:
             weight = 1
             if isinstance(effect, Learned):
@@ -87,7 +90,13 @@ class Library:
             for opened in self._models_in(effect.guild):
                 if _concerns(effect, opened):
                     opened.inbox.append(effect)
-                    self._count_backlog(opened, weight)
+                    opened.backlog += weight
+                    touched.add(opened)
+        for opened in touched:
+            self.reweigh(opened)
+            if opened.backlog >= _LONGEST_BACKLOG and self._is_open(opened):
+                opened.backlog = 0
+                self._tasks.start("Updating a model", self._fold_in(opened))
 
     def reload(self, channels: Iterable[int]) -> None:
         """Swap in rewritten files in the background. Replies use the old model meanwhile."""
@@ -106,11 +115,8 @@ class Library:
             return [opened for models in self._listening.values() for opened in models]
         return self._listening.get(guild, ())
 
-    def _count_backlog(self, opened: ChannelModel, weight: int) -> None:
-        self._backlog[opened.channel] += weight
-        if self._backlog[opened.channel] >= _LONGEST_BACKLOG and self._open.get(opened.channel) is opened:
-            del self._backlog[opened.channel]
-            self._tasks.start("Updating a model", self._fold_in(opened))
+    def _is_open(self, opened: ChannelModel) -> bool:
+        return self._open.get(opened.channel) is opened
 
     async def _fold_in(self, opened: ChannelModel) -> None:
         await self._in_thread(opened.current)
@@ -152,8 +158,9 @@ class Library:
             del self._loading[channel]
         if opened.file_problem:
             log.error("%s Its channel goes on without it.", opened.file_problem)
-        self._evict(channel)
+        self._close(channel)
         self._open[channel] = opened
+        self._budget.note_use(channel)
         self.reweigh(opened)
         if channel not in self._indexing:
             self._unindexed[channel] = 0
@@ -172,27 +179,13 @@ class Library:
 
     def reweigh(self, opened: ChannelModel) -> None:
         """Note a model's size, and close the least used ones that no longer fit."""
-        if self._open.get(opened.channel) is not opened:
-            return
-        size = opened.nbytes
-        self._total_size += size - self._sizes.get(opened.channel, 0)
-        self._sizes[opened.channel] = size
-        budget = self._settings.cache_mb * 1_000_000
-        while self._total_size > budget:
-            # The largest is not counted, or one huge channel would be read again after every other reply.
-            largest = max(self._sizes, key=self._sizes.__getitem__)
-            unused = next(
-                (channel for channel in self._open if channel not in (largest, opened.channel)), None
-            )
-            if unused is None or self._total_size - self._sizes[largest] <= budget:
-                return
-            self._evict(unused)
+        if self._is_open(opened):
+            for unused in self._budget.weigh(opened.channel, opened.nbytes):
+                self._close(unused)
 
-    def _evict(self, channel: int) -> None:
+    def _close(self, channel: int) -> None:
         if opened := self._open.pop(channel, None):
             self._listening[opened.guild].discard(opened)
-            self._total_size -= self._sizes.pop(channel)
-            self._backlog.pop(channel, None)
 
 
 def _concerns(effect: Effect, opened: ChannelModel) -> bool:

@@ -11,6 +11,7 @@ from bot.errors import BabbleError
 from bot.services.babbler import Babbler
 from bot.services.folders import make_private_folder
 from bot.services.guilds import Guilds
+from bot.services.heap import keep_heap_trimmed
 from bot.services.journal import Journal
 from bot.services.learner import Learner
 from bot.services.library import Library
@@ -74,6 +75,7 @@ async def running_services(settings: Settings) -> AsyncIterator[Services]:
         opt_outs = {} if store.is_sqlite else await asyncio.to_thread(store.opt_outs, 0)
         writing = Tasks().start("Writing to the store", services.journal.run())
         services.tasks.start("Sweeping", services.sweeper.run())
+        services.tasks.start("Trimming the heap", keep_heap_trimmed())
         if not store.is_sqlite:
             services.tasks.start(
                 "Following opt-outs", follow_opt_outs(store, services.journal, set(opt_outs))
