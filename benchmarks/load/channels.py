@@ -32,7 +32,7 @@ async def measure(texts: list[str], count: int, messages_each: int, commands: in
                 ["Resident at most", f"{harness.peak_megabytes(bot.pid):.0f} MB"],
                 ["Open files at most", str(open_files)],
                 ["Channels still open", f"{await bot.metric('babble_open_channels'):,.0f}"],
-                ["Database", f"{harness.settings_in(folder).sqlite_file.stat().st_size / 1e6:,.0f} MB"],
+                ["Database", harness.database_size(folder)],
             ]
     print_table([f"{count:,} channels of {messages_each:,} messages", "Babble"], rows)
     print_table(harness.LATENCY_HEADER, [harness.latency_row("Opening each channel", timings)])

@@ -7,7 +7,7 @@ import socket
 import subprocess
 import sys
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Sequence
-from contextlib import asynccontextmanager, closing, contextmanager, suppress
+from contextlib import asynccontextmanager, closing, contextmanager, nullcontext, suppress
 from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
@@ -18,6 +18,7 @@ from typing import NamedTuple
 import aiohttp
 import click
 import psutil
+from dotenv import dotenv_values
 from prometheus_client.parser import text_string_to_metric_families
 
 from bot.settings import Settings
@@ -28,6 +29,7 @@ from bot.store.writing import apply_changes
 from bot.text.commands import is_bot_command
 from tests.loopback import BotProcess, Discord
 from tests.loopback.process import ROOT
+from tests.postgres import SERVER_URL, fresh_database
 
 PATIENCE_SECONDS = 600
 AUTHORS = 200
@@ -43,7 +45,18 @@ def scratch_folder() -> Iterator[Path]:
 
 def settings_in(folder: Path) -> Settings:
     """Those of a bot that runs in `folder`."""
-    return Settings(data_dir=str(folder / "data"), models_dir=str(folder / "models"))
+    url = dotenv_values(folder / ".env").get("BABBLE_DATABASE_URL") or ""
+    return Settings(data_dir=str(folder / "data"), models_dir=str(folder / "models"), database_url=url)
+
+
+def database_size(folder: Path) -> str:
+    settings = settings_in(folder)
+    with closing(Store(settings)) as store, store.reading() as connection:
+        if store.is_sqlite:
+            size = settings.sqlite_file.stat().st_size
+        else:
+            size = connection.exec_driver_sql("SELECT pg_database_size(current_database())").scalar()
+    return f"{size / 1e6:,.0f} MB"
 
 
 def add_channels(discord: Discord, servers: int, channels_each: int, *, history: bool = True) -> list:
@@ -197,8 +210,9 @@ async def start_up_rows(discord: Discord, folder: Path) -> list[list[str]]:
 
 @asynccontextmanager
 async def stage() -> AsyncIterator[tuple[Discord, Path]]:
-    """A loopback Discord, and a folder for a bot."""
-    with scratch_folder() as folder:
+    """A loopback Discord, and a folder for a bot. Its store is PostgreSQL if the tests have a server."""
+    with scratch_folder() as folder, fresh_database() if SERVER_URL else nullcontext("") as url:
+        (folder / ".env").write_text(f"BABBLE_DATABASE_URL={url}\n")
         async with Discord() as discord:
             yield discord, folder
 

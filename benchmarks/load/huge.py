@@ -75,7 +75,7 @@ async def measure(texts: list[str], count: int) -> None:
             latencies.append(harness.latency_row("The huge channel, during a sweep", sweeping))
             rows.append(["Sweep after one deletion", f"{perf_counter() - started:.0f} s"])
             rows.append(["Resident at most", f"{harness.peak_megabytes(bot.pid):,.0f} MB"])
-            rows.append(["Database", f"{settings.sqlite_file.stat().st_size / 1e6:,.0f} MB"])
+            rows.append(["Database", harness.database_size(folder)])
     print_table([f"{count:,} messages in the store", "Babble"], rows)
     print_table(harness.LATENCY_HEADER, latencies)
 

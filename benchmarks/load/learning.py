@@ -2,9 +2,8 @@
 
 import asyncio
 import shutil
-from collections.abc import Iterator
-from itertools import islice
 from pathlib import Path
+from statistics import median
 from time import perf_counter
 
 import click
@@ -17,27 +16,23 @@ from bot.services.runtime import running_services
 
 _HELD_BACK = 20_000
 _ONE_BY_ONE = 1_000
+# Messages to learn, and after how many of them the sender waits for a model that holds them.
+_WAYS = (_HELD_BACK, _HELD_BACK), (_HELD_BACK, 100), (_HELD_BACK, 10), (_ONE_BY_ONE, 1)
 
 
-def cobe_seconds(known: list[str], new: list[str], cached: Path | None) -> float:
+def cobe_seconds(trained: Path, new: list[str]) -> float:
     from cobe.brain import Brain
 
     with harness.scratch_folder() as folder:
-        path = folder / "cobe.brain"
-        if cached and cached.exists():
-            shutil.copy(cached, path)
-        else:
-            Cobe.trained(known, False, folder).brain.graph.close()
-            if cached:
-                shutil.copy(path, cached)
-        brain, started = Brain(str(path)), perf_counter()
+        brain = Brain(str(shutil.copy(trained, folder)))
+        started = perf_counter()
         for text in new:
             brain.learn(text)
         return (perf_counter() - started) / len(new)
 
 
-async def babble_seconds(known: list[str], new: list[str], batch_size: int) -> float:
-    """After each batch, the transaction is on disk and the model that a reply would use holds it."""
+async def babble_seconds(known: list[str], new: list[str], wait_every: int) -> float:
+    """The clock stops when the last transaction is on disk, the model holds it, and every merge has ended."""
     async with harness.stage() as (discord, folder):
         (channel,), authors = harness.add_channels(discord, 1, 1), harness.add_authors(discord)
         harness.fill_store(discord, folder, harness.chatter([channel], authors, known, len(known)))
@@ -49,12 +44,10 @@ async def babble_seconds(known: list[str], new: list[str], batch_size: int) -> f
                 return len((await services.library.open(place.guild, place.channel)).current())
 
             before, started = await usable(), perf_counter()
-            for batch in _batches(harness.chatter([channel], authors, new, len(new)), batch_size):
-                for _, author, text in batch:
-                    services.learner.hear(
-                        place, Said(discord.world.next_id(), author.id, text), is_hidden=False
-                    )
-                await usable()
+            for number, (_, author, text) in enumerate(harness.chatter([channel], authors, new, len(new)), 1):
+                services.learner.hear(place, Said(discord.world.next_id(), author.id, text), is_hidden=False)
+                if number % wait_every == 0:
+                    await usable()
             while merges := asyncio.all_tasks() - standing_tasks:
                 await asyncio.wait(merges)
             if await usable() != before + len(new):
@@ -62,27 +55,40 @@ async def babble_seconds(known: list[str], new: list[str], batch_size: int) -> f
             return (perf_counter() - started) / len(new)
 
 
-def _batches(lines: Iterator[tuple], size: int) -> Iterator[list[tuple]]:
-    while batch := list(islice(lines, size)):
-        yield batch
-
-
 @click.command(help=__doc__)
 @harness.corpus_argument
 @click.option(
     "--brain", type=click.Path(path_type=Path), help="Keep cobe's trained brain here, for the next run."
 )
-def main(corpus: Path, brain: Path | None) -> None:
+@click.option("--repeats", default=5, help="Runs of each, in turn; the median counts.")
+def main(corpus: Path, brain: Path | None, repeats: int) -> None:
     texts = read_texts(corpus)
     known, new = texts[:-_HELD_BACK], texts[-_HELD_BACK:]
-    theirs = cobe_seconds(known, new[:_ONE_BY_ONE], brain)
-    rows = [["cobe", "1", f"{_ONE_BY_ONE:,}", f"{theirs * 1e3:.3f} ms", ""]]
-    for batch_size, count in (1, _ONE_BY_ONE), (10, _HELD_BACK), (100, _HELD_BACK), (1_000, _HELD_BACK):
-        ours = asyncio.run(babble_seconds(known, new[:count], batch_size))
-        rows.append(
-            ["Babble", f"{batch_size:,}", f"{count:,}", f"{ours * 1e3:.3f} ms", f"{theirs / ours:.1f}×"]
-        )
-    print_table(["Engine", "Batch", "Messages", "A message", "Faster than cobe"], rows)
+    with harness.scratch_folder() as folder:
+        brain = brain or folder / "trained.brain"
+        if not brain.exists():
+            Cobe.trained(known, False, folder).brain.graph.close()
+            shutil.move(folder / "cobe.brain", brain)
+        turns = [
+            [
+                cobe_seconds(brain, new[:_ONE_BY_ONE]),
+                *(asyncio.run(babble_seconds(known, new[:count], every)) for count, every in _WAYS),
+            ]
+            for _ in range(repeats)
+        ]
+    times = list(zip(*turns, strict=True))
+    rows = [
+        [
+            "Babble" if seconds is not times[0] else "cobe",
+            f"{every:,}",
+            f"{count:,}",
+            f"{median(seconds) * 1e3:.3f} ms",
+            f"{min(seconds) * 1e3:.3f} to {max(seconds) * 1e3:.3f}",
+            f"{median(times[0]) / median(seconds):.1f}×",
+        ]
+        for (count, every), seconds in zip([(_ONE_BY_ONE, 1), *_WAYS], times, strict=True)
+    ]
+    print_table(["Engine", "Waits after every", "Messages", "A message", "Range", "Against cobe"], rows)
 
 
 if __name__ == "__main__":

@@ -59,6 +59,7 @@ async def watch(bot: harness.Bot, traffic: Traffic, seconds: float) -> list[str]
     return [
         f"{await bot.learned():,}",
         f"{await bot.metric('babble_open_channels'):.0f}",
+        f"{await bot.metric('babble_model_bytes') / 1e6:.0f}",
         f"{median(usage.megabytes for usage in own):.0f} / {max(usage.megabytes for usage in own):.0f}",
         str(max(usage.open_files for usage in own)),
         f"{max(usage.megabytes for usage in worker):.0f}",
@@ -81,7 +82,7 @@ async def soak(texts: list[str], minutes: float, cache_mb: int) -> None:
                 )
                 click.echo(" | ".join(rows[-1]), err=True)
             exit_code = await bot.terminate()
-    header = ["Minute", "Learned", "Open channels", "Bot MB, median / most", "Bot files"]
+    header = ["Minute", "Learned", "Open channels", "Models MB", "Bot MB, median / most", "Bot files"]
     print_table([*header, "Worker MB", "Worker files", "Bot CPU", "/babble ms, median / most"], rows)
     print(f"The bot's exit code was {exit_code}.")
 
@@ -90,7 +91,7 @@ async def soak(texts: list[str], minutes: float, cache_mb: int) -> None:
 @harness.corpus_argument
 @click.option("--minutes", default=60.0)
 @click.option(
-    "--cache-mb", default=16, help="Small, so that the cache fills early and growth after that shows."
+    "--cache-mb", default=40, help="Small, so that the cache fills early and growth after that shows."
 )
 def main(corpus, minutes: float, cache_mb: int) -> None:
     asyncio.run(soak(read_texts(corpus), minutes, cache_mb))
