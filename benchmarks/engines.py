@@ -12,6 +12,8 @@ from benchmarks.corpus import spaced
 
 
 class Babble:
+    FILE = "ours.babble"
+
     def __init__(self, model, remembers: bool = True) -> None:
         from bot.services.speaker import Speaker
 
@@ -27,6 +29,12 @@ class Babble:
 
         return cls(Model(build_parts(*batched(map(Message, texts)))))
 
+    @classmethod
+    def saved(cls, japanese: bool, folder: Path):
+        from bot.ngram.file import read_model
+
+        return cls(read_model(folder / cls.FILE))
+
     def reply(self, prompt: str) -> str:
         speaker = self._speaker if self._remembers else next(self._speakers)
         return speaker.reply(self.model, prompt).text
@@ -34,6 +42,8 @@ class Babble:
 
 class Markovify:
     """`NewlineText` with state size 2. A prompt tries its three rarest known words."""
+
+    FILE = "markovify.json"
 
     def __init__(self, model, japanese: bool) -> None:
         random.seed(0)
@@ -46,6 +56,15 @@ class Markovify:
 
         lines = "\n".join(spaced(text, japanese) for text in texts)
         return cls(markovify.NewlineText(lines, state_size=2), japanese)
+
+    @classmethod
+    def saved(cls, japanese: bool, folder: Path):
+        import markovify
+
+        return cls(markovify.NewlineText.from_json((folder / cls.FILE).read_text()), japanese)
+
+    def save(self, folder: Path) -> None:
+        (folder / self.FILE).write_text(self.model.to_json())
 
     def count_words(self) -> None:
         self._counts = Counter(word for sentence in self.model.parsed_sentences for word in sentence)
@@ -70,26 +89,33 @@ class Markovify:
 class Cobe:
     """With its defaults: order 3, and half a second for each reply."""
 
+    FILE = "cobe.brain"
+
     def __init__(self, brain, japanese: bool) -> None:
         random.seed(0)
         self.brain, self._japanese = brain, japanese
 
     @classmethod
     def trained(cls, texts: list[str], japanese: bool, folder: Path):
+        (folder / cls.FILE).unlink(missing_ok=True)
+        engine = cls.saved(japanese, folder)
+        engine.brain.start_batch_learning()
+        for text in texts:
+            engine.brain.learn(spaced(text, japanese))
+        engine.brain.stop_batch_learning()
+        return engine
+
+    @classmethod
+    def saved(cls, japanese: bool, folder: Path):
         import cobe.brain
-        from cobe.brain import Brain
 
         # Its half second is counted in processor time, so that a busy machine does not worsen its replies.
         cobe.brain.time = SimpleNamespace(time=process_time)
         logging.getLogger("cobe").setLevel(logging.ERROR)
-        path = folder / "cobe.brain"
-        path.unlink(missing_ok=True)
-        brain = Brain(str(path))
-        brain.start_batch_learning()
-        for text in texts:
-            brain.learn(spaced(text, japanese))
-        brain.stop_batch_learning()
-        return cls(brain, japanese)
+        return cls(cobe.brain.Brain(str(folder / cls.FILE)), japanese)
+
+    def save(self, folder: Path) -> None:
+        self.brain.graph.close()
 
     def reply(self, prompt: str) -> str:
         text = self.brain.reply(spaced(prompt, self._japanese))

@@ -1,9 +1,10 @@
-"""Times the engine and the command line beside markovify: `python -m benchmarks.speed CORPUS`."""
+"""Times the engine and the command line beside the peers: `python -m benchmarks.speed CORPUS`."""
 
 import json
 import os
 import subprocess
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -12,9 +13,10 @@ from time import perf_counter
 import click
 
 from benchmarks.corpus import is_japanese, print_table, prompts_from, read_texts
-from benchmarks.engines import Babble, Markovify, median_seconds
+from benchmarks.engines import ENGINES, Babble, median_seconds
 
 _SMALL_CHANNEL = 1_000
+_STEPS = "benchmarks.steps"
 
 
 def run(folder: Path, *arguments: object) -> tuple[float, str]:
@@ -28,9 +30,15 @@ def run(folder: Path, *arguments: object) -> tuple[float, str]:
     return perf_counter() - started, done.stdout
 
 
-def row(label: str, ours: float, theirs: float, unit: str) -> list[str]:
+def row(label: str, figures: Sequence[float], unit: str) -> list[str]:
+    """`figures` are Babble's and then each peer's."""
     scale = {"s": 1, "ms": 1e3, "MB": 1e-6}[unit]
-    return [label, f"{ours * scale:.3g} {unit}", f"{theirs * scale:,.4g} {unit}", f"{theirs / ours:.1f}×"]
+    ours, *theirs = figures
+    return [
+        label,
+        f"{ours * scale:.3g} {unit}",
+        *(f"{each * scale:,.4g} {unit} ({each / ours:.3g}×)" for each in theirs),
+    ]
 
 
 @click.command(help=__doc__)
@@ -44,33 +52,39 @@ def main(corpus: Path, repeats: int, prompt_count: int) -> None:
     with TemporaryDirectory() as name:
         folder = Path(name)
 
-        def race(ours: list[object], theirs: list[object]) -> list[float]:
-            turns = [(run(folder, *ours)[0], run(folder, *theirs)[0]) for _ in range(repeats)]
+        def race(*commands: list[object]) -> list[float]:
+            turns = [[run(folder, *command)[0] for command in commands] for _ in range(repeats)]
             return [median(times) for times in zip(*turns, strict=True)]
 
-        steps = "benchmarks.steps"
         training = race(
-            ["bot", "train", corpus, "--out", "ours.babble", "--replace"], [steps, "train", corpus]
+            ["bot", "train", corpus, "--out", Babble.FILE, "--replace"],
+            [_STEPS, "train", "markovify", corpus],
         )
+        training.append(run(folder, _STEPS, "train", "cobe", corpus)[0])  # once, as it takes minutes
         starting = race(
-            ["bot", "say", "--model", "ours.babble", prompts[0]], [steps, "say", japanese, prompts[0]]
+            ["bot", "say", "--model", Babble.FILE, prompts[0]],
+            *([_STEPS, "say", who, japanese, prompts[0]] for who in ("markovify", "cobe")),
         )
         (folder / "prompts.json").write_text(json.dumps(prompts))
-        ours, theirs = (
-            json.loads(run(folder, steps, "answer", japanese, who)[1]) for who in ("babble", "markovify")
-        )
-        small = [kind.trained(texts[:_SMALL_CHANNEL], japanese, folder) for kind in (Babble, Markovify)]
+        answers = [json.loads(run(folder, _STEPS, "answer", who, japanese)[1]) for who in ENGINES]
+        sizes = [(folder / kind.FILE).stat().st_size for kind in ENGINES.values()]
+        small = [
+            median_seconds(kind.trained(texts[:_SMALL_CHANNEL], japanese, folder), prompts)
+            for kind in ENGINES.values()
+        ]
+    prompted, unprompted, memory = (
+        [each[key] for each in answers] for key in ("prompted", "unprompted", "bytes")
+    )
     print_table(
-        [corpus.name, "Babble", "markovify", "Ratio"],
+        [corpus.name, "Babble", "markovify", "cobe"],
         [
-            row("Prompted reply, median", ours["prompted"], theirs["prompted"], "ms"),
-            row("Reply without a prompt, median", ours["unprompted"], theirs["unprompted"], "ms"),
-            row("Corpus file to saved model, whole process", *training, "s"),
-            row("Process start to first reply", *starting, "s"),
-            row("Memory that the model adds while answering", ours["bytes"], theirs["bytes"], "MB"),
-            row(
-                "Prompted reply from 1,000 messages", *(median_seconds(each, prompts) for each in small), "ms"
-            ),
+            row("Prompted reply, median", prompted, "ms"),
+            row("Reply without a prompt, median", unprompted, "ms"),
+            row("Corpus file to saved model, whole process", training, "s"),
+            row("Process start to first reply", starting, "s"),
+            row("Memory that the model adds while answering", memory, "MB"),
+            row("The saved model", sizes, "MB"),
+            row("Prompted reply from 1,000 messages", small, "ms"),
         ],
     )
 

@@ -2,43 +2,39 @@
 
 import json
 import sys
+from importlib import import_module
 from pathlib import Path
 
 from benchmarks.corpus import is_japanese, read_texts, spaced
-from benchmarks.engines import Babble, Markovify, median_seconds
+from benchmarks.engines import ENGINES, Babble, median_seconds
 
-_SAVED = Path("markovify.json")
+_COBE_PROMPTS = 40  # each takes half a second
 
 
-def train(corpus: str) -> None:
+def train(who: str, corpus: str) -> None:
     texts = read_texts(Path(corpus))
-    _SAVED.write_text(Markovify.trained(texts, is_japanese(texts), Path()).model.to_json())
+    ENGINES[who].trained(texts, is_japanese(texts), Path()).save(Path())
 
 
-def _load_markovify(japanese: str) -> Markovify:
-    import markovify
-
-    return Markovify(markovify.NewlineText.from_json(_SAVED.read_text()), japanese == "True")
+def say(who: str, japanese: str, prompt: str) -> None:
+    print(ascii(ENGINES[who].saved(japanese == "True", Path()).reply(prompt)))
 
 
-def say(japanese: str, prompt: str) -> None:
-    print(ascii(_load_markovify(japanese).reply(prompt)))
-
-
-def answer(japanese: str, who: str) -> None:
-    import markovify  # noqa: F401 (libraries are loaded first, so that only the model is weighed)
+def answer(who: str, japanese: str) -> None:
     import psutil
 
-    from bot.ngram.file import read_model
     from bot.ngram.model import Model
 
-    prompts = json.loads(Path("prompts.json").read_text())
+    # Libraries are loaded first, so that only the model is weighed.
+    for library in "bot.ngram.file", "markovify", "cobe.brain":
+        import_module(library)
+    prompts = json.loads(Path("prompts.json").read_text())[: _COBE_PROMPTS if who == "cobe" else None]
     empty = Babble(Model())
     for prompt in prompts:  # and so are the pages of MeCab's dictionary that the prompts touch
         spaced(prompt, japanese == "True")
         empty.reply(prompt)
     before = psutil.Process().memory_info().rss
-    engine = Babble(read_model(Path("ours.babble"))) if who == "babble" else _load_markovify(japanese)
+    engine = ENGINES[who].saved(japanese == "True", Path())
     found = {
         "prompted": median_seconds(engine, prompts),
         "unprompted": median_seconds(engine, [""] * len(prompts)),

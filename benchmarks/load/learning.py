@@ -67,8 +67,8 @@ def main(corpus: Path, brain: Path | None, repeats: int) -> None:
     with harness.scratch_folder() as folder:
         brain = brain or folder / "trained.brain"
         if not brain.exists():
-            Cobe.trained(known, False, folder).brain.graph.close()
-            shutil.move(folder / "cobe.brain", brain)
+            Cobe.trained(known, False, folder).save(folder)
+            shutil.move(folder / Cobe.FILE, brain)
         turns = [
             [
                 cobe_seconds(brain, new[:_ONE_BY_ONE]),
