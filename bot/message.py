@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Iterable, Iterator
-from itertools import islice
 
 import msgspec
 
@@ -10,6 +9,9 @@ DISCORD_EPOCH_MS = 1_420_070_400_000
 MAX_ID = 2**63 - 1
 # The bits of a Discord id below its timestamp. All ones marks an id made from a time alone.
 TIME_ONLY = 2**22 - 1
+
+BATCH_MESSAGES = 20_000
+_BATCH_CHARACTERS = 2_000_000
 
 
 class Message(msgspec.Struct, gc=False):
@@ -32,6 +34,13 @@ def now_ms() -> int:
 
 
 def batched(messages: Iterable[Message]) -> Iterator[list[Message]]:
-    remaining = iter(messages)
-    while batch := list(islice(remaining, 20_000)):
+    batch: list[Message] = []
+    characters = 0
+    for message in messages:
+        batch.append(message)
+        characters += len(message.content)
+        if len(batch) == BATCH_MESSAGES or characters >= _BATCH_CHARACTERS:
+            yield batch
+            batch, characters = [], 0
+    if batch:
         yield batch

@@ -3,8 +3,8 @@
 from abc import abstractmethod
 from collections.abc import Iterator
 
-from bot.corpus.source import Source, in_batches
-from bot.message import Message
+from bot.corpus.source import Source
+from bot.message import Message, batched
 from bot.text.commands import is_bot_command
 
 
@@ -14,7 +14,7 @@ class Export(Source):
         """For each exported message, the message or the format's own reason to skip it."""
 
     def _read(self) -> Iterator[list[Message]]:
-        return in_batches(self._chat())
+        return batched(self._chat())
 
     def _chat(self) -> Iterator[Message]:
         is_all_blank = True

@@ -1,8 +1,5 @@
 """The bounds that keep reading in little memory, whatever a file holds."""
 
-BATCH_MESSAGES = 20_000
-BATCH_CHARACTERS = 2_000_000
-
 MAX_ROW_CHARACTERS = 4_000_000
 MAX_JSON_DEPTH = 64
 

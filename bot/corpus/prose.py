@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from bot.corpus.decoding import read_text
 from bot.corpus.layout import find_layout
-from bot.corpus.source import Source, in_batches
-from bot.message import Message
+from bot.corpus.source import Source
+from bot.message import Message, batched
 
 PASSAGE_CHARACTERS = 500_000
 # Where a passage may end, best first. Each matches up to the last such place.
@@ -35,7 +35,7 @@ class Prose(Source):
         layout = None
         for passage in self.passages():
             layout = layout or find_layout(passage)
-            yield from in_batches(map(Message, layout.split(passage)))
+            yield from batched(map(Message, layout.split(passage)))
 
 
 def _safe_end(text: str) -> int:

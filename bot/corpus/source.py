@@ -2,10 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from bot.corpus.files import InputFile, Progress
-from bot.corpus.limits import BATCH_CHARACTERS, BATCH_MESSAGES
 from bot.message import Message
 
 
@@ -38,16 +37,3 @@ class Source(ABC):
 
     @abstractmethod
     def _read(self) -> Iterator[list[Message]]: ...
-
-
-def in_batches(messages: Iterable[Message]) -> Iterator[list[Message]]:
-    batch: list[Message] = []
-    characters = 0
-    for message in messages:
-        batch.append(message)
-        characters += len(message.content)
-        if len(batch) == BATCH_MESSAGES or characters >= BATCH_CHARACTERS:
-            yield batch
-            batch, characters = [], 0
-    if batch:
-        yield batch

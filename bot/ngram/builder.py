@@ -69,10 +69,9 @@ class _Builder:
         self._add(tokens, Origins.of(messages), slice(None))
 
     def add_part(self, part: Part) -> None:
-        segment, alive = part.segment, part.mask()
-        tokens = segment.tokens[1:-1][alive.repeat(np.diff(segment.offsets))]
+        segment, tokens = part.segment, part.tokens()
         entries = _renumber(tokens >> 1, segment.vocabulary.labels, self._encoder.entries)
-        self._add(entries << 1 | tokens & 1, segment.origins, alive)
+        self._add(entries << 1 | tokens & 1, segment.origins, part.mask())
 
     def finish(self) -> Segment:
         tokens, ids, threads, edited_ids, authors = map(np.concatenate, zip(*self._batches, strict=True))

@@ -1,13 +1,11 @@
 """The `.babble` file: segments in NumPy's `.npz` container, whose zip entries carry checksums."""
 
-import os
-import tempfile
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import fields, is_dataclass
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 import numpy as np
 
@@ -17,10 +15,10 @@ from bot.ngram.arrays import Array
 from bot.ngram.builder import build_segments
 from bot.ngram.model import Model, Part
 from bot.ngram.segment import Origins, Segment, arrays_of
+from bot.private_files import drafting
 from bot.text.words import TOKENIZER_VERSION
 
 SUFFIX = ".babble"
-DRAFT_SUFFIX = ".draft"
 FORMAT_VERSION = 1
 
 
@@ -28,18 +26,8 @@ class UnreadableModel(BabbleError):
     """A model file is missing, damaged or too new."""
 
 
-@contextmanager
-def drafting(path: Path) -> Iterator[tuple[BinaryIO, Path]]:
-    """An owner-only file beside `path`: synced if all goes well, and removed otherwise."""
-    handle, name = tempfile.mkstemp(DRAFT_SUFFIX, f"{path.name}.", path.parent)
-    try:
-        with os.fdopen(handle, "wb") as file:
-            yield file, Path(name)
-            file.flush()
-            os.fsync(file.fileno())
-    except BaseException:
-        Path(name).unlink()
-        raise
+def is_model(path: Path) -> bool:
+    return path.suffix.lower() == SUFFIX
 
 
 def write_draft(path: Path, segments: Iterable[Segment]) -> Path:

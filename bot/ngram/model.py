@@ -32,6 +32,14 @@ class Part:
     def without(self, erased: Array) -> "Part":
         return Part(self.segment, self.mask() & ~erased) if erased.any() else self
 
+    def by(self, author: str) -> "Part":
+        return self.without(~self.segment.origins.by(author))
+
+    def tokens(self) -> Array:
+        """Those of the messages that count, with a 0 after each message."""
+        tokens: Array = self.segment.tokens[1:-1][self.mask().repeat(np.diff(self.segment.offsets))]
+        return tokens
+
 
 class Occurrences(NamedTuple):
     """Places in one part, and the number of the request that each answers."""

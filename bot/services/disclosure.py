@@ -37,9 +37,7 @@ def _member_rows(settings: Settings, guild: int, channels: Iterable[int], member
                     rows += (
                         ("pretrained", message.id, message.thread or channel, message.content)
                         for part in surviving_parts(path, Erased(store.erasures(channel, guild)))
-                        for message in part.segment.messages(
-                            part.mask() & part.segment.origins.by(str(member))
-                        )
+                        for message in part.segment.messages(part.by(str(member)).alive)
                         if message.id not in learned_ids
                     )
     return [

@@ -8,8 +8,9 @@ from functools import partial
 from pathlib import Path
 
 from bot.ngram.builder import build_segments
-from bot.ngram.file import SUFFIX, drafting, write_draft
+from bot.ngram.file import is_model, write_draft
 from bot.ngram.model import Model
+from bot.private_files import drafting
 
 
 def json_line(row: dict[str, str]) -> bytes:
@@ -30,7 +31,7 @@ def message_rows(model: Model) -> Iterator[dict[str, str]]:
 
 def export_model(model: Model, path: Path) -> None:
     """Write a model file or JSON Lines, by the name of `path`: owner-only, and whole or not at all."""
-    if path.suffix.lower() == SUFFIX:
+    if is_model(path):
         write_draft(path, build_segments(model.parts)).replace(path)
         return
     wrapped = partial(gzip.open, mode="wb") if path.suffix.lower() == ".gz" else nullcontext

@@ -51,8 +51,7 @@ class Voices:
     def of(self, model: Model, author: str) -> Model:
         earlier = self._built
         built = self._built = {
-            (part, author): earlier.get((part, author))
-            or build_parts(part.without(~part.segment.origins.by(author)))
+            (part, author): earlier.get((part, author)) or build_parts(part.by(author))
             for part in model.parts
         }
         return Model([part for parts in built.values() for part in parts])

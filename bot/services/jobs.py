@@ -9,7 +9,7 @@ from typing import NamedTuple
 from filelock import Timeout
 
 from bot.errors import BabbleError
-from bot.ngram.file import DRAFT_SUFFIX, SUFFIX, UnreadableModel
+from bot.ngram.file import UnreadableModel
 from bot.services import pretrained
 from bot.services.erasing import Erased
 from bot.services.indexes import Indexes, indexed_channels
@@ -45,7 +45,7 @@ def sweep_files(settings: Settings) -> Swept:
             attempt(channel, partial(Indexes(store, settings.data, channel).update, purge=True))
         for path, channel in pretrained.model_files(settings.models).items():
             attempt(channel, partial(_purge_model, store, path, channel))
-    if any(settings.models.glob(f"*{DRAFT_SUFFIX}")):
+    if pretrained.drafts_in(settings.models):
         with suppress(Timeout), pretrained.locked(settings.models, timeout=0):
             pass  # taking the lock clears the drafts of a `train` that was killed
     should_retry = any(not isinstance(error, UnreadableModel) for error in errors)
@@ -57,4 +57,8 @@ def _purge_model(store: Store, path: Path, channel: int) -> bool:
 
 
 def has_files(settings: Settings) -> bool:
-    return bool(indexed_channels(settings.data)) or any(settings.models.glob(f"*{SUFFIX}*"))
+    return bool(
+        indexed_channels(settings.data)
+        or pretrained.model_files(settings.models)
+        or pretrained.drafts_in(settings.models)
+    )

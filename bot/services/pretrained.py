@@ -1,6 +1,7 @@
 """The model files in the models folder."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,10 +12,13 @@ from filelock import FileLock
 from bot.errors import BabbleError
 from bot.message import now_ms
 from bot.ngram.builder import build_segments
-from bot.ngram.file import DRAFT_SUFFIX, SUFFIX, read_origins, read_segments, write_draft
+from bot.ngram.file import SUFFIX, is_model, read_origins, read_segments, write_draft
 from bot.ngram.model import Part
 from bot.ngram.segment import Segment
+from bot.private_files import DRAFT_SUFFIX
 from bot.services.erasing import Erased
+
+_CHANNEL_FILE = re.compile(rf"\d{{1,19}}\{SUFFIX}")
 
 
 class Stamp(NamedTuple):
@@ -41,15 +45,19 @@ def model_path(folder: Path, channel: int) -> Path:
 
 def model_files(folder: Path) -> dict[Path, int]:
     """Every model file, with its channel; 0 for one that is named otherwise."""
-    paths = sorted(folder.glob(f"*{SUFFIX}"))
-    return {path: int(path.stem) if path.stem.isdecimal() and len(path.stem) < 20 else 0 for path in paths}
+    paths = sorted(filter(is_model, folder.glob("*")))
+    return {path: int(path.stem) if _CHANNEL_FILE.fullmatch(path.name) else 0 for path in paths}
+
+
+def drafts_in(folder: Path) -> list[Path]:
+    return [path for path in folder.glob(f"*{DRAFT_SUFFIX}") if f"{SUFFIX}." in path.name.lower()]
 
 
 @contextmanager
 def locked(folder: Path, timeout: float = -1) -> Iterator[None]:
     """Keep `train` and the sweep from undoing each other's work, and clear the drafts that a crash left."""
     with FileLock(folder / ".lock", timeout=timeout, mode=0o600):
-        for draft in folder.glob(f"*{SUFFIX}.*{DRAFT_SUFFIX}"):
+        for draft in drafts_in(folder):
             draft.unlink()
         yield
 

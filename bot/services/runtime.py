@@ -8,8 +8,8 @@ from contextlib import asynccontextmanager, closing, contextmanager, suppress
 from filelock import FileLock, Timeout
 
 from bot.errors import BabbleError
+from bot.private_files import make_private_folder
 from bot.services.babbler import Babbler
-from bot.services.folders import make_private_folder
 from bot.services.guilds import Guilds
 from bot.services.heap import keep_heap_trimmed
 from bot.services.journal import Journal

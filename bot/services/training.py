@@ -13,12 +13,12 @@ from bot.corpus.source import Source
 from bot.errors import BabbleError
 from bot.message import MAX_ID, Message, batched, now_ms
 from bot.ngram.builder import Material, build_segments
-from bot.ngram.file import SUFFIX, read_segments
+from bot.ngram.file import is_model, read_segments
 from bot.ngram.segment import Origins
+from bot.private_files import make_private_folder
 from bot.services import pretrained
 from bot.services.duplicates import Known
 from bot.services.erasing import Erased
-from bot.services.folders import make_private_folder
 from bot.settings import Settings
 from bot.store.changes import EraseMember, Erasure
 
@@ -45,7 +45,7 @@ class _ModelSource(Source):
 
 
 def sources_in(paths: Sequence[Path], on_bytes: Progress) -> list[Source]:
-    models = [path for path in paths if path.suffix.lower() == SUFFIX]
+    models = [path for path in paths if is_model(path)]
     others = find_sources([path for path in paths if path not in models], on_bytes)
     return [*(_ModelSource(open_file(path), on_bytes) for path in models), *others]
 

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 import sqlalchemy as sa
 
-from bot.message import MAX_ID, Message
+from bot.message import BATCH_MESSAGES, MAX_ID, Message
 from bot.store import changes as ch
 from bot.store import schema
 from bot.store.database import Database, in_groups
@@ -15,7 +15,6 @@ from bot.store.records import GuildSettings, Place
 from bot.store.schema import erased_members, messages, places, prompts, tombstones
 
 CHECKSUM_MODULUS = 1_000_003
-_BATCH = 20_000
 
 _IN_RANGE = (
     messages.c.channel == sa.bindparam("channel"),
@@ -26,7 +25,7 @@ _MESSAGES = (
     sa.select(*messages.c["content", "author", "id", "place", "version", "seq"])
     .where(*_IN_RANGE)
     .order_by(messages.c.seq)
-    .limit(_BATCH)
+    .limit(BATCH_MESSAGES)
 )
 # As one string: millions of rows, fetched one by one, would keep replies from the interpreter for seconds.
 _SOME_IDS = _MESSAGES.with_only_columns(messages.c.id, messages.c.seq).subquery()
@@ -57,7 +56,7 @@ class Store(Database):
                 )
                 for content, author, message_id, place, version, _ in rows
             ]
-            if len(rows) < _BATCH:
+            if len(rows) < BATCH_MESSAGES:
                 return
             after = rows[-1].seq
 

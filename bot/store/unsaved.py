@@ -5,7 +5,7 @@ from pathlib import Path
 import msgspec
 
 from bot.errors import BabbleError
-from bot.ngram.file import drafting
+from bot.private_files import drafting
 from bot.store import changes as ch
 from bot.store.database import Database
 from bot.store.writing import apply_changes

@@ -193,3 +193,13 @@ async def test_a_sweep_waits_for_a_running_train_and_then_finishes(site):
 
     assert await site.sweep()
     assert texts_in(path) == ["kept"]
+
+
+async def test_the_sweep_reaches_a_model_file_whose_suffix_is_in_capitals(live):
+    doomed, kept = live.say_all(["marmalade", "porridge"])
+    live.train(live.export_file([doomed, kept]), out=live.settings.models / "COPY.BABBLE")
+
+    live.discord.delete(doomed)
+    await live.sweep()
+
+    assert live.on_disk("marmalade") == [] and "COPY.BABBLE" in live.on_disk("porridge")

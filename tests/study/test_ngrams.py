@@ -83,6 +83,13 @@ def test_a_model_file_and_a_channel_count_as_their_source(babble, counts, chat, 
     )
 
 
+def test_a_model_file_is_known_by_its_suffix_in_any_case(babble, counts, chat):
+    path = chat("the cat sat")
+    babble("train", path, "--out", "MODEL.BABBLE")
+
+    assert counts("MODEL.BABBLE") == counts(path) != {}
+
+
 def test_no_cell_is_a_formula_and_no_text_steers_the_terminal(babble, chat):
     path = chat("=cmd", "@SUM", "+1", "-2", "a;=b", "x \x1b[2J y")
 

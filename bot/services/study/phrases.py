@@ -12,7 +12,6 @@ from bot.services.study.concordance import Concordance, Groups
 from bot.services.study.frequencies import best
 from bot.services.study.logodds import log_odds
 from bot.services.study.phrase_shapes import find_shapes
-from bot.services.study.reading import part_by
 from bot.services.study.text import BOUNDARY, Text, encode
 from bot.services.study.units import TOKENS
 from bot.text import markup
@@ -77,7 +76,7 @@ def draw_phrases(
 
 def _sides(model: Model, member: str | None, versus: str | None) -> tuple[Model, Model]:
     def by(author: str) -> Model:
-        return Model([part_by(part, author) for part in model.parts])
+        return Model([part.by(author) for part in model.parts])
 
     def all_but(author: str) -> Model:
         return Model([part.without(part.segment.origins.by(author)) for part in model.parts])

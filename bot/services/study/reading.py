@@ -7,7 +7,7 @@ from pathlib import Path
 from bot.corpus.discover import find_sources
 from bot.errors import BabbleError
 from bot.message import Message
-from bot.ngram.file import SUFFIX, read_segments
+from bot.ngram.file import is_model, read_segments
 from bot.ngram.model import Model, Part
 
 # A whole file of prose, a batch of chat, or chat that is already indexed.
@@ -40,7 +40,7 @@ class Selection:
             raise BabbleError(f"There is no text in {self.name}. Give a file or a channel that has some.")
 
     def _everything(self) -> Iterator[Piece]:
-        for source in find_sources([path for path in self.paths if path.suffix != SUFFIX]):
+        for source in find_sources([path for path in self.paths if not is_model(path)]):
             if source.is_prose:
                 yield "".join(source.passages())
             else:
@@ -49,17 +49,13 @@ class Selection:
                 for note in source.notes:
                     self.on_note(f"{source.name}: {note}")
         for path in dict.fromkeys(self.paths):
-            if path.suffix == SUFFIX:
+            if is_model(path):
                 yield from map(Part, read_segments(path))
         if self.model:
             yield from self.model.parts
 
 
-def part_by(part: Part, author: str) -> Part:
-    return part.without(~part.segment.origins.by(author))
-
-
 def _written_by(piece: Piece, author: str) -> Piece:
     if isinstance(piece, Part):
-        return part_by(piece, author)
+        return piece.by(author)
     return [] if isinstance(piece, str) else [message for message in piece if message.author == author]

@@ -9,7 +9,7 @@ from itertools import islice
 
 import numpy as np
 
-from bot.message import Message
+from bot.message import BATCH_MESSAGES, Message
 from bot.ngram.arrays import Array
 from bot.ngram.encoder import BOUNDARY_LABEL, Encoder, numbers_of
 from bot.ngram.model import Part
@@ -20,7 +20,6 @@ from bot.text import words
 
 BOUNDARY = 0  # the form that follows each message and each file
 _SPACE = BOUNDARY_LABEL * 2  # the label of a space as a letter, since one space is taken
-_BATCH_MESSAGES = 20_000
 
 
 @dataclass(frozen=True)
@@ -130,7 +129,7 @@ def _in_large_batches(pieces: Iterable[Piece]) -> Iterator[Piece]:
     for piece in pieces:
         if isinstance(piece, list):
             batch += piece
-        if batch and (len(batch) >= _BATCH_MESSAGES or not isinstance(piece, list)):
+        if batch and (len(batch) >= BATCH_MESSAGES or not isinstance(piece, list)):
             yield batch
             batch = []
         if not isinstance(piece, list):
@@ -145,9 +144,8 @@ def _encode_piece(piece: Piece, unit: Unit, encoder: Encoder) -> Array:
             return encoder.encode([[chunk for line in piece.split("\n") for chunk in unit.chunks(line)]])
         return encoder.encode([unit.chunks(piece)])
     if isinstance(piece, Part) and unit is TOKENS:
-        segment = piece.segment
-        tokens = segment.tokens[1:-1][piece.mask().repeat(np.diff(segment.offsets))]
-        entries = numbers_of(segment.vocabulary.labels.unpack(), encoder.entries)
+        tokens = piece.tokens()
+        entries = numbers_of(piece.segment.vocabulary.labels.unpack(), encoder.entries)
         renumbered: Array = entries[tokens >> 1] << 1 | tokens & 1
         return renumbered
     messages = piece.segment.messages(piece.alive) if isinstance(piece, Part) else piece
