@@ -15,7 +15,7 @@ class Babble:
     FILE = "ours.babble"
 
     def __init__(self, model, remembers: bool = True) -> None:
-        from bot.services.speaker import Speaker
+        from bot.ngram.speaker import Speaker
 
         self.model, self._remembers = model, remembers
         self._speakers = map(Speaker, range(10**9))

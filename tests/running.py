@@ -4,7 +4,7 @@ import asyncio
 from contextlib import asynccontextmanager
 
 from bot.gateway.client import BabbleClient
-from bot.services.runtime import running_services
+from bot.services.hosting.runtime import running_services
 from tests.loopback import eventually, pointed_at
 
 

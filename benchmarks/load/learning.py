@@ -11,8 +11,8 @@ import click
 from benchmarks.corpus import print_table, read_texts
 from benchmarks.engines import Cobe
 from benchmarks.load import harness
-from bot.services.learner import Said
-from bot.services.runtime import running_services
+from bot.services.hosting.runtime import running_services
+from bot.services.learning.learner import Said
 
 _HELD_BACK = 20_000
 _ONE_BY_ONE = 1_000

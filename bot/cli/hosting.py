@@ -29,7 +29,7 @@ def doctor() -> None:
     import asyncio
 
     from bot.gateway.checkup import check_discord
-    from bot.services.health import check_installation
+    from bot.services.hosting.health import check_installation
     from bot.settings import load_settings
 
     settings = load_settings()
@@ -44,7 +44,7 @@ def move_store() -> None:
     """Copy the SQLite store in the data folder into the PostgreSQL database at BABBLE_DATABASE_URL."""
     from tqdm import tqdm
 
-    from bot.services.moving import move_to_postgres
+    from bot.services.hosting.moving import move_to_postgres
     from bot.settings import load_settings
 
     settings = load_settings()

@@ -11,7 +11,7 @@ from bot.cli.params import CHANNEL_ID, PATH
 from bot.errors import BabbleError
 
 if TYPE_CHECKING:
-    from bot.services.training import Target
+    from bot.services.training.trainer import Target
 
 _PRIVATE = (
     "A model file holds the original messages, so only you can read it. "
@@ -38,15 +38,15 @@ def train(files: tuple[Path, ...], channel: int | None, out: Path | None, replac
 
     from tqdm import tqdm
 
-    from bot.services import training
+    from bot.services.training import trainer
     from bot.settings import load_settings
 
     settings = load_settings()
-    sources = training.sources_in(files, lambda size: progress.update(size))
-    targets = training.plan(settings, sources, channel or 0, out)
+    sources = trainer.sources_in(files, lambda size: progress.update(size))
+    targets = trainer.plan(settings, sources, channel or 0, out)
     total = sum(source.size for source in sources)
     with tqdm(desc="Training", total=total, unit="B", unit_scale=True, mininterval=0.5) as progress:
-        training.train(settings, targets, replace=replace)
+        trainer.train(settings, targets, replace=replace)
     _summarise(targets)
     for note in dict.fromkeys(note for source in sources for note in source.notes):
         tell(f"Note: {note}")
@@ -84,8 +84,8 @@ def _summarise(targets: Sequence["Target"]) -> None:
 )
 def export(channel: int, out: Path | None) -> None:
     """Write all that a channel has learned, in a form that `train` reads back."""
-    from bot.services.exporting import export_model, message_rows
-    from bot.services.stored import read_channel
+    from bot.services.channels.stored import read_channel
+    from bot.services.training.exporting import export_model, message_rows
     from bot.settings import load_settings
 
     model = read_channel(load_settings(), channel)

@@ -233,7 +233,7 @@ def _select(files: Sequence[Path], channel: int | None = None, author: str | Non
 
     names, model = [path.name or str(path) for path in files], None
     if channel:
-        from bot.services.stored import read_channel
+        from bot.services.channels.stored import read_channel
         from bot.settings import load_settings
 
         names.append(f"channel {channel}")

@@ -48,7 +48,7 @@ def say(
         raise click.UsageError("Give either PROMPT or --prompts FILE.")
 
     from bot.ngram.file import read_model
-    from bot.services.speaker import Speaker
+    from bot.ngram.speaker import Speaker
     from bot.text.blocklist import Blocklist
 
     prompts = [prompt]
@@ -61,12 +61,12 @@ def say(
     if model_file:
         model, blocklist = read_model(model_file), Blocklist()
     else:
-        from bot.services.stored import read_channel_and_blocklist
+        from bot.services.channels.stored import read_channel_and_blocklist
         from bot.settings import load_settings
 
         model, blocklist = read_channel_and_blocklist(load_settings(), channel or 0)
     if like is not None:
-        from bot.services.growing import FEWEST_TO_IMITATE, Voices
+        from bot.ngram.growing import FEWEST_TO_IMITATE, Voices
 
         model = Voices().of(model, like)
         if len(model) < FEWEST_TO_IMITATE:
@@ -92,9 +92,9 @@ def chat(model_file: Path | None, seed: int | None) -> None:
     """Talk in the terminal. Answers each line, then learns it; stores nothing."""
     from bot.message import Message
     from bot.ngram.file import read_model
+    from bot.ngram.growing import grown
     from bot.ngram.model import Model
-    from bot.services.growing import grown
-    from bot.services.speaker import Speaker
+    from bot.ngram.speaker import Speaker
 
     model, speaker = read_model(model_file) if model_file else Model(), Speaker(seed)
     is_typed = sys.stdin.isatty()

@@ -4,7 +4,7 @@ import discord
 
 from bot.errors import BabbleError
 from bot.gateway import access
-from bot.services.health import Finding
+from bot.services.hosting.health import Finding
 from bot.settings import Settings
 
 _MOST_SERVERS = 25

@@ -18,7 +18,7 @@ from bot.gateway.fetcher import Fetcher
 from bot.gateway.messages import said_in
 from bot.gateway.survey import Surveyor
 from bot.gateway.voice import Again, Voice
-from bot.services.runtime import Services
+from bot.services.hosting.runtime import Services
 from bot.services.tasks import log_failure
 from bot.store.changes import UPDATED
 from bot.store.records import Place

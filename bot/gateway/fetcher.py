@@ -12,7 +12,7 @@ from bot.gateway import access
 from bot.gateway.pacer import Pacer, Urgency
 from bot.gateway.pages import PAGE, Pages, Unreadable, wait_for_room
 from bot.message import MAX_ID
-from bot.services.runtime import Services
+from bot.services.hosting.runtime import Services
 from bot.store.database import StoreError
 from bot.store.records import Place
 

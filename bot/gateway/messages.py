@@ -3,7 +3,7 @@
 import discord
 
 from bot.gateway.access import Channel
-from bot.services.learner import Said
+from bot.services.learning.learner import Said
 from bot.store.changes import ORIGINAL
 from bot.store.records import Place
 from bot.text.commands import is_bot_command

@@ -9,9 +9,9 @@ from bot.gateway import access
 from bot.gateway.messages import last_message_id, said_in
 from bot.gateway.pacer import Pacer, Urgency
 from bot.message import MAX_ID
-from bot.services.pretrained import model_path
-from bot.services.reconciling import PretrainedIds
-from bot.services.runtime import Services
+from bot.services.channels.pretrained import model_path
+from bot.services.forgetting.reconciling import PretrainedIds
+from bot.services.hosting.runtime import Services
 from bot.store.changes import ORIGINAL
 from bot.store.records import Place
 

@@ -11,8 +11,8 @@ import discord
 from bot.errors import BabbleError
 from bot.gateway import access, checkup
 from bot.gateway.client import BabbleClient
-from bot.services.heap import share_one_heap
-from bot.services.runtime import running_services
+from bot.services.hosting.heap import share_one_heap
+from bot.services.hosting.runtime import running_services
 from bot.services.worker import stop_signals
 from bot.settings import Settings
 

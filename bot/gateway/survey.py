@@ -12,7 +12,7 @@ from bot.gateway.fetcher import Fetcher
 from bot.gateway.messages import last_message_id, new_place
 from bot.gateway.pacer import Urgency
 from bot.message import MAX_ID
-from bot.services.runtime import Services
+from bot.services.hosting.runtime import Services
 from bot.store.records import Place
 
 log = logging.getLogger(__name__)

@@ -18,8 +18,8 @@ from bot.gateway.answers import Interaction
 from bot.gateway.catalogue import language, words_for
 from bot.gateway.messages import is_addressed_to_us, is_from_a_person, own_mentions
 from bot.ngram.options import LENGTHS, STYLES, Length, Options, Style
-from bot.services.babbler import Request
-from bot.services.learner import storable
+from bot.services.channels.babbler import Request
+from bot.services.learning.learner import storable
 from bot.store.changes import SavePrompt
 from bot.store.database import StoreError
 from bot.store.records import Place

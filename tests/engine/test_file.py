@@ -10,7 +10,7 @@ from bot.message import Message
 from bot.ngram import file
 from bot.ngram.builder import build_segments
 from bot.ngram.file import UnreadableModel, read_model, write_draft
-from bot.services.speaker import Speaker
+from bot.ngram.speaker import Speaker
 
 MESSAGES = [Message("the kettle is on", "7", 99, 5, 120), Message("猫が好き。", "b"), Message("학교에 가요")]
 

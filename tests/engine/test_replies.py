@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from benchmarks.quality import is_unbalanced
 from bot.ngram.model import Model
 from bot.ngram.options import LENGTHS, STYLES, Options
-from bot.services.speaker import Speaker, starter_model
+from bot.ngram.speaker import Speaker, starter_model
 from bot.text.blocklist import Blocklist
 from bot.text.language import language_of
 from tests.texts import mixed_text, model_of, small_talk

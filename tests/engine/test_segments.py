@@ -10,8 +10,8 @@ from bot.ngram import builder, grams
 from bot.ngram.arrays import hash_strings
 from bot.ngram.builder import build_parts
 from bot.ngram.gather import hop
+from bot.ngram.growing import grown
 from bot.ngram.model import Model
-from bot.services.growing import grown
 from tests.texts import mixed_text, model_of, small_talk
 
 messages = st.builds(Message, mixed_text, st.sampled_from(["", "a", "ぶ"]), st.integers(0, 2**63 - 1))

@@ -3,7 +3,9 @@ import asyncio
 import pytest
 
 from bot.gateway import fetcher, pacer
-from bot.services import indexes, journal, sweeper
+from bot.services.channels import indexes
+from bot.services.forgetting import sweeper
+from bot.services.learning import journal
 from bot.services.worker import Worker
 from bot.store import database
 from tests.forgetting.site import Site

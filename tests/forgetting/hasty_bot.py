@@ -3,7 +3,8 @@
 import sys
 
 from bot.gateway import pacer
-from bot.services import indexes, sweeper
+from bot.services.channels import indexes
+from bot.services.forgetting import sweeper
 from tests.loopback.launch import launch
 
 indexes.FILE_MESSAGES = 20

@@ -7,8 +7,8 @@ from contextlib import AsyncExitStack, asynccontextmanager, closing, contextmana
 
 from bot.corpus.discover import find_sources
 from bot.errors import BabbleError
-from bot.services import training
-from bot.services.stored import read_channel
+from bot.services.channels.stored import read_channel
+from bot.services.training import trainer
 from tests.loopback import BotProcess, eventually
 from tests.running import learned, running_bot, settled
 
@@ -140,8 +140,8 @@ class Site:
 
     def train(self, *files, channel=None, out=None):
         sources = find_sources(files, lambda size: None)
-        targets = training.plan(self.settings, sources, 0 if out else (channel or self.general).id, out)
-        training.train(self.settings, targets, replace=False)
+        targets = trainer.plan(self.settings, sources, 0 if out else (channel or self.general).id, out)
+        trainer.train(self.settings, targets, replace=False)
         return targets[0].path
 
     def process(self, *arguments, **options):

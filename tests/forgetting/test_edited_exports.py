@@ -1,9 +1,9 @@
 from pathlib import Path
 
 from bot.corpus.discover import find_sources
-from bot.services import training
-from bot.services.exporting import export_model
-from bot.services.stored import read_channel
+from bot.services.channels.stored import read_channel
+from bot.services.training import trainer
+from bot.services.training.exporting import export_model
 from tests.running import running_bot, settled
 
 
@@ -19,7 +19,7 @@ async def test_an_export_keeps_an_edit_s_new_text_but_never_its_old_text(discord
         export_model(read_channel(settings, channel.id), Path("after.jsonl"))
 
     sources = find_sources([Path("before.jsonl"), Path("after.jsonl")])
-    training.train(settings, training.plan(settings, sources, 5, None), replace=False)
+    trainer.train(settings, trainer.plan(settings, sources, 5, None), replace=False)
     async with running_bot(discord, settings):
         pass  # which sweeps
 

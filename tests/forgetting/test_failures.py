@@ -9,7 +9,8 @@ import psutil
 import pytest
 
 from bot.errors import BabbleError
-from bot.services import journal, worker
+from bot.services import worker
+from bot.services.learning import journal
 from bot.store.changes import Delete
 from bot.store.database import StoreError
 from bot.store.writing import apply_changes

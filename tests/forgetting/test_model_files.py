@@ -5,8 +5,8 @@ import shutil
 import time
 
 from bot.ngram.file import read_model
-from bot.services import pretrained
-from bot.services.erasing import Erased
+from bot.services.channels import pretrained
+from bot.services.channels.erasing import Erased
 from bot.store.changes import Delete, ResetChannel
 from tests.forgetting.site import numbered, stored_texts
 

@@ -17,10 +17,11 @@ from bot.corpus.discover import find_sources
 from bot.message import Message
 from bot.ngram.builder import build_parts
 from bot.ngram.model import Model
-from bot.services import jobs, training
-from bot.services.learner import Said
-from bot.services.runtime import running_services
-from bot.services.stored import read_channel
+from bot.services.channels import indexes
+from bot.services.channels.stored import read_channel
+from bot.services.hosting.runtime import running_services
+from bot.services.learning.learner import Said
+from bot.services.training import trainer
 from bot.settings import Settings
 from bot.store.records import Place
 
@@ -90,8 +91,8 @@ class Forgetting(RuleBasedStateMachine):
     @rule()
     def train_on_the_old_export(self):
         self.runner.run(self.services.sweeper.sweep())
-        targets = training.plan(self.settings, find_sources([self.export], lambda size: None), CHANNEL, None)
-        training.train(self.settings, targets, replace=False)
+        targets = trainer.plan(self.settings, find_sources([self.export], lambda size: None), CHANNEL, None)
+        trainer.train(self.settings, targets, replace=False)
 
     @rule(lines=chat, place=st.sampled_from([CHANNEL, THREAD]))
     def learn(self, lines, place):
@@ -140,7 +141,7 @@ class Forgetting(RuleBasedStateMachine):
     def merge(self):
         async def merge():
             await self.services.journal.saved()
-            await self.services.worker.run(jobs.update_index, self.settings, CHANNEL, False)
+            await self.services.worker.run(indexes.update_index, self.settings, CHANNEL, False)
             self.services.library.reload([CHANNEL])
 
         self.runner.run(merge())

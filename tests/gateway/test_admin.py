@@ -3,7 +3,7 @@
 import pytest
 
 from bot.gateway.catalogue import catalogues
-from bot.services import guilds, journal
+from bot.services.learning import guilds, journal
 from bot.store.database import StoreError
 from tests.gateway.scene import chatter, english, pretrain
 from tests.loopback import BOT_DEFAULT, bits, eventually

@@ -6,7 +6,7 @@ import threading
 import pytest
 
 from bot.gateway import answers, confirm
-from bot.services.channel import ChannelModel
+from bot.services.channels.channel import ChannelModel
 from bot.store.database import StoreError
 from tests.gateway.scene import english
 from tests.loopback import eventually

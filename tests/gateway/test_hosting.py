@@ -10,7 +10,7 @@ from discord import Intents
 from msgspec.structs import replace
 
 from bot.gateway import checkup
-from bot.services.health import check_installation
+from bot.services.hosting.health import check_installation
 from tests.gateway.scene import pretrain
 from tests.loopback import BOT_DEFAULT, BotProcess, bits, pointed_at
 from tests.loopback.process import ROOT

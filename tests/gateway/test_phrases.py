@@ -2,8 +2,7 @@
 
 import asyncio
 
-from bot.services import phrasebook
-from bot.services.study import phrases
+from bot.services.study import phrasebook, phrases
 from tests.gateway.scene import chatter, english
 from tests.loopback import BOT_DEFAULT, bits
 

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.gateway import access
-from bot.services.guilds import MOST_SHARES
+from bot.services.learning.guilds import MOST_SHARES
 from tests.gateway.scene import english
 from tests.loopback import Discord, bits, payloads
 

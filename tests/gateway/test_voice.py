@@ -6,7 +6,7 @@ import random
 import pytest
 
 from bot.gateway import voice
-from bot.services.growing import Voices
+from bot.ngram.growing import Voices
 from bot.store.database import StoreError
 from tests.gateway.scene import chatter, english
 
@@ -174,7 +174,7 @@ async def test_again_has_its_prompt_at_once_and_loses_it_at_once_with_its_author
     scene, prompts, monkeypatch
 ):
     monkeypatch.setattr(
-        "bot.services.journal._GATHER_SECONDS", 60
+        "bot.services.learning.journal._GATHER_SECONDS", 60
     )  # nothing is stored until it is waited for
     answer = await scene.babble("dumplings")
     await scene.click(answer, "Again", scene.second)

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from bot.services.budget import Budget
+from bot.services.channels.budget import Budget
 from tests.forgetting.site import Site, numbered
 from tests.loopback.process import ROOT
 
@@ -85,7 +85,7 @@ async def test_an_imitated_voice_counts(cramped):
 
 _FRAGMENTING = """
 import asyncio, contextlib, psutil, threading
-from bot.services import heap
+from bot.services.hosting import heap
 heap.TRIM_SECONDS = 0.01
 heap.share_one_heap()
 before = psutil.Process().memory_info().rss

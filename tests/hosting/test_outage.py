@@ -3,7 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
-from bot.services import journal
+from bot.services.learning import journal
 from tests.forgetting.site import Site, numbered
 from tests.hosting.relay import Relay
 from tests.loopback import eventually

@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from bot.cli.main import babble
 from bot.errors import BabbleError
 from bot.message import MAX_ID
-from bot.services.moving import move_to_postgres
+from bot.services.hosting.moving import move_to_postgres
 from bot.store import changes as ch
 from bot.store import database, schema
 from bot.store.database import StoreError

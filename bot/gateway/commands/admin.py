@@ -12,7 +12,7 @@ from bot.gateway.catalogue import described
 from bot.gateway.commands.history import learn_history
 from bot.gateway.commands.status import show_status
 from bot.gateway.confirm import erase_if_confirmed
-from bot.services.learner import storable
+from bot.services.learning.learner import storable
 from bot.store.records import Place
 
 Scope = Literal["channel", "server"]

@@ -13,7 +13,7 @@ from bot.gateway.answers import Interaction
 from bot.gateway.catalogue import words_for
 from bot.gateway.pacer import Urgency
 from bot.message import MAX_ID
-from bot.services.learner import Learner
+from bot.services.learning.learner import Learner
 from bot.store.records import Place
 
 PROGRESS_SECONDS = 2.0

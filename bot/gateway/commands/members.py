@@ -10,8 +10,8 @@ from bot.gateway import answers
 from bot.gateway.answers import Interaction
 from bot.gateway.catalogue import described, words_for
 from bot.ngram.options import Length, Options, Style
-from bot.services.babbler import Request
-from bot.services.phrasebook import Study
+from bot.services.channels.babbler import Request
+from bot.services.study.phrasebook import Study
 
 
 @app_commands.command(description=described("babble"))

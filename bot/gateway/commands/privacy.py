@@ -10,7 +10,7 @@ from bot.gateway import answers
 from bot.gateway.answers import Interaction
 from bot.gateway.catalogue import described, words_for
 from bot.gateway.confirm import erase_if_confirmed
-from bot.services.disclosure import member_files
+from bot.services.forgetting.disclosure import member_files
 from bot.store.database import StoreError
 
 group = app_commands.Group(name="privacy", description=described("privacy"))

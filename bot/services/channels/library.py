@@ -9,10 +9,10 @@ from functools import partial
 from typing import NamedTuple, TypeVar
 
 from bot.errors import BabbleError
-from bot.services import indexes, jobs
-from bot.services.budget import Budget
-from bot.services.channel import ChannelModel, NeedsIndexing
-from bot.services.journal import Journal
+from bot.services.channels import indexes
+from bot.services.channels.budget import Budget
+from bot.services.channels.channel import ChannelModel, NeedsIndexing
+from bot.services.learning.journal import Journal
 from bot.services.tasks import Tasks, log_failure
 from bot.services.worker import Worker
 from bot.settings import Settings
@@ -132,7 +132,7 @@ class Library:
         try:
             while self._unindexed[channel] >= indexes.FILE_MESSAGES:
                 del self._unindexed[channel]
-                if await self._worker.run(jobs.update_index, self._settings, channel, False):
+                if await self._worker.run(indexes.update_index, self._settings, channel, False):
                     self.reload([channel])
         finally:
             self._indexing.discard(channel)
@@ -150,7 +150,7 @@ class Library:
                 opened = await self._read(guild, channel, may_refuse=True)
             except NeedsIndexing:
                 try:
-                    await self._worker.run(jobs.update_index, self._settings, channel, True)
+                    await self._worker.run(indexes.update_index, self._settings, channel, True)
                 except (BabbleError, OSError) as error:  # a full disk need not cost the channel its replies
                     log_failure(f"Indexing channel {channel}", error)
                 opened = await self._read(guild, channel, may_refuse=False)

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.errors import Refusal
-from bot.services.guilds import Guilds
-from bot.services.journal import Journal
-from bot.services.stored import read_channel
+from bot.services.channels.stored import read_channel
+from bot.services.learning.guilds import Guilds
+from bot.services.learning.journal import Journal
 from bot.services.worker import Worker
 from bot.settings import Settings
 from bot.store.records import Place

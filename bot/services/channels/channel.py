@@ -12,13 +12,13 @@ import numpy as np
 from bot.message import Message
 from bot.ngram.builder import build_segments
 from bot.ngram.file import UnreadableModel, read_segments
+from bot.ngram.growing import Voices, compacted, grown, without_ids
 from bot.ngram.model import Model, Part
 from bot.ngram.segment import Segment
-from bot.services import indexes
-from bot.services.erasing import Erased
-from bot.services.growing import Voices, compacted, grown, without_ids
-from bot.services.pretrained import Stamp, model_path, stamp_of
-from bot.services.speaker import Speaker
+from bot.ngram.speaker import Speaker
+from bot.services.channels import indexes
+from bot.services.channels.erasing import Erased
+from bot.services.channels.pretrained import Stamp, model_path, stamp_of
 from bot.settings import Settings
 from bot.store.changes import Effect, Erasure, Learned
 from bot.store.reading import Store

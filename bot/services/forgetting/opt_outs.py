@@ -4,7 +4,7 @@ import asyncio
 from contextlib import suppress
 
 from bot.message import id_from_time, now_ms
-from bot.services.journal import Journal
+from bot.services.learning.journal import Journal
 from bot.store.changes import EVERYWHERE, EraseMember
 from bot.store.database import StoreError
 from bot.store.reading import Store

@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from bot.ngram.builder import Material, build_segments
 from bot.ngram.file import SUFFIX, UnreadableModel, read_origins, read_segments, write_draft
 from bot.ngram.model import Part
 from bot.ngram.segment import Segment
+from bot.settings import Settings
 from bot.store.reading import CHECKSUM_MODULUS, Store
 
 log = logging.getLogger(__name__)
@@ -132,6 +134,12 @@ class Indexes:
         materials: Iterator[Material] = chain(older, self._store.messages(self._channel, indexed, last))
         write_draft(merged.path, build_segments(materials)).replace(merged.path)
         return [*kept, merged]
+
+
+def update_index(settings: Settings, channel: int, verify: bool) -> bool:
+    """A job for the worker process."""
+    with closing(Store(settings)) as store:
+        return Indexes(store, settings.data, channel).update(verify=verify)
 
 
 def indexed_channels(data: Path) -> list[int]:

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from bot.errors import Refusal
 from bot.ngram.compose import Reply
+from bot.ngram.growing import FEWEST_TO_IMITATE
 from bot.ngram.model import Model
 from bot.ngram.options import Options
-from bot.services.growing import FEWEST_TO_IMITATE
-from bot.services.guilds import Guilds
-from bot.services.library import Library
+from bot.services.channels.library import Library
+from bot.services.learning.guilds import Guilds
 from bot.store.records import Place
 
 

@@ -16,9 +16,9 @@ from bot.ngram.builder import Material, build_segments
 from bot.ngram.file import is_model, read_segments
 from bot.ngram.segment import Origins
 from bot.private_files import make_private_folder
-from bot.services import pretrained
-from bot.services.duplicates import Known
-from bot.services.erasing import Erased
+from bot.services.channels import pretrained
+from bot.services.channels.erasing import Erased
+from bot.services.training.duplicates import Known
 from bot.settings import Settings
 from bot.store.changes import EraseMember, Erasure
 

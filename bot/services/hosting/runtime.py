@@ -9,15 +9,15 @@ from filelock import FileLock, Timeout
 
 from bot.errors import BabbleError
 from bot.private_files import make_private_folder
-from bot.services.babbler import Babbler
-from bot.services.guilds import Guilds
-from bot.services.heap import keep_heap_trimmed
-from bot.services.journal import Journal
-from bot.services.learner import Learner
-from bot.services.library import Library
-from bot.services.opt_outs import follow_opt_outs
-from bot.services.phrasebook import Phrasebook
-from bot.services.sweeper import Sweeper
+from bot.services.channels.babbler import Babbler
+from bot.services.channels.library import Library
+from bot.services.forgetting.opt_outs import follow_opt_outs
+from bot.services.forgetting.sweeper import Sweeper
+from bot.services.hosting.heap import keep_heap_trimmed
+from bot.services.learning.guilds import Guilds
+from bot.services.learning.journal import Journal
+from bot.services.learning.learner import Learner
+from bot.services.study.phrasebook import Phrasebook
 from bot.services.tasks import Tasks
 from bot.services.worker import Worker
 from bot.settings import Settings

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from bot.errors import BabbleError
 from bot.ngram.file import read_segments
-from bot.services.pretrained import model_files
+from bot.services.channels.pretrained import model_files
 from bot.settings import Settings
 from bot.store.reading import Store
 from bot.text import tokens

@@ -6,7 +6,7 @@ from contextlib import closing
 from msgspec.structs import replace
 
 from bot.errors import BabbleError
-from bot.services.runtime import sole_use_of_data
+from bot.services.hosting.runtime import sole_use_of_data
 from bot.settings import Settings
 from bot.store.reading import Store
 from bot.store.transfer import copy_store

@@ -1,4 +1,4 @@
-"""The jobs that the worker process does."""
+"""Rewrites the files that hold erased messages. The worker process does this."""
 
 from collections.abc import Callable
 from contextlib import closing, suppress
@@ -10,16 +10,11 @@ from filelock import Timeout
 
 from bot.errors import BabbleError
 from bot.ngram.file import UnreadableModel
-from bot.services import pretrained
-from bot.services.erasing import Erased
-from bot.services.indexes import Indexes, indexed_channels
+from bot.services.channels import pretrained
+from bot.services.channels.erasing import Erased
+from bot.services.channels.indexes import Indexes, indexed_channels
 from bot.settings import Settings
 from bot.store.reading import Store
-
-
-def update_index(settings: Settings, channel: int, verify: bool) -> bool:
-    with closing(Store(settings)) as store:
-        return Indexes(store, settings.data, channel).update(verify=verify)
 
 
 class Swept(NamedTuple):

@@ -16,7 +16,7 @@ from bot.ngram.file import SUFFIX, is_model, read_origins, read_segments, write_
 from bot.ngram.model import Part
 from bot.ngram.segment import Segment
 from bot.private_files import DRAFT_SUFFIX
-from bot.services.erasing import Erased
+from bot.services.channels.erasing import Erased
 
 _CHANNEL_FILE = re.compile(rf"\d{{1,19}}\{SUFFIX}")
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from contextlib import closing, suppress
 
 from bot.ngram.file import UnreadableModel, read_origins
-from bot.services.erasing import Erased
-from bot.services.exporting import json_line
-from bot.services.pretrained import model_path, surviving_parts
+from bot.services.channels.erasing import Erased
+from bot.services.channels.pretrained import model_path, surviving_parts
+from bot.services.training.exporting import json_line
 from bot.settings import Settings
 from bot.store.reading import Store
 

@@ -5,7 +5,7 @@ from contextlib import closing
 from bot.errors import BabbleError
 from bot.ngram.file import read_model
 from bot.ngram.model import Model
-from bot.services.pretrained import model_path
+from bot.services.channels.pretrained import model_path
 from bot.settings import Settings
 from bot.text.blocklist import Blocklist
 
@@ -27,7 +27,7 @@ def read_channel_and_blocklist(
             raise unknown
         return read_model(path), Blocklist()
 
-    from bot.services.channel import ChannelModel
+    from bot.services.channels.channel import ChannelModel
     from bot.store.reading import Store
 
     with closing(Store(settings)) as store:

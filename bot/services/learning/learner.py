@@ -9,8 +9,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from bot.message import MAX_ID, now_ms
-from bot.services.guilds import Guilds
-from bot.services.journal import Journal
+from bot.services.learning.guilds import Guilds
+from bot.services.learning.journal import Journal
 from bot.store import changes as ch
 from bot.store.records import Place
 

@@ -5,10 +5,10 @@ import logging
 from contextlib import suppress
 
 from bot.message import id_from_time, now_ms
-from bot.services import jobs
-from bot.services.journal import Journal
-from bot.services.library import Library
-from bot.services.pretrained import model_files, stamp_of
+from bot.services.channels.library import Library
+from bot.services.channels.pretrained import model_files, stamp_of
+from bot.services.forgetting import purging
+from bot.services.learning.journal import Journal
 from bot.services.tasks import log_failure
 from bot.services.worker import Worker
 from bot.settings import Settings
@@ -79,8 +79,8 @@ class Sweeper:
         if self._store.is_sqlite and not self._has_erasures and models == self._swept_models:
             return True
         self._has_erasures, self._swept_models = False, None  # so an interrupted sweep is done again
-        if await asyncio.to_thread(jobs.has_files, self._settings):
-            swept = await self._worker.run(jobs.sweep_files, self._settings)
+        if await asyncio.to_thread(purging.has_files, self._settings):
+            swept = await self._worker.run(purging.sweep_files, self._settings)
             self._library.reload(swept.channels)
             if swept.channels:
                 log.info("Swept erased messages from the files of %d channels.", len(swept.channels))

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from bot.errors import Refusal
 from bot.message import MAX_ID
-from bot.services.journal import Journal
+from bot.services.learning.journal import Journal
 from bot.store.changes import SaveSettings
 from bot.store.records import GuildSettings, Place
 from bot.text.blocklist import Blocklist, parse_entries

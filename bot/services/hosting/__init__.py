@@ -1,0 +1,1 @@
+"""Starts and stops the services, and checks and moves an installation."""

@@ -1,0 +1,1 @@
+"""Turns events into stored changes, and holds each server's settings."""

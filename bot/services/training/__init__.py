@@ -1,0 +1,1 @@
+"""Builds pretrained models from files, and writes models out again."""
