@@ -3,6 +3,7 @@
 import json
 from itertools import islice
 from pathlib import Path
+from statistics import median
 
 import click
 
@@ -12,10 +13,14 @@ from benchmarks.load import harness
 from benchmarks.load.synthetic import synthesised
 from bot.ngram.file import read_model
 
+_TURNS = 5
 
-def measure(label: str, folder: Path, source: Path, prompts: list[str]) -> list[str]:
+
+def measure(label: str, folder: Path, source: Path, baseline: Babble, prompts: list[str]) -> list[str]:
     seconds, peak, path = harness.train(folder, source)
     model = read_model(path)
+    turns = [[median_seconds(each, prompts) for each in (Babble(model), baseline)] for _ in range(_TURNS)]
+    reply, usual_reply = map(median, zip(*turns, strict=True))
     return [
         label,
         f"{len(model):,}",
@@ -24,7 +29,8 @@ def measure(label: str, folder: Path, source: Path, prompts: list[str]) -> list[
         f"{seconds / len(model) * 1e6:.1f} µs",
         f"{peak:,.0f} MB",
         f"{path.stat().st_size / 1e6:,.0f} MB",
-        harness.milliseconds(median_seconds(Babble(model), prompts)),
+        harness.milliseconds(reply),
+        f"{reply / usual_reply:.2f}×",
     ]
 
 
@@ -35,15 +41,16 @@ def main(corpus: Path, sizes: tuple[int, ...]) -> None:
     texts = read_texts(corpus)
     prompts = prompts_from(texts, 200, False)
     with harness.scratch_folder() as folder:
-        rows, source = [measure(corpus.name, folder, corpus, prompts)], folder / "chat.jsonl"
+        baseline = Babble.trained(texts, False, folder)
+        rows, source = [measure(corpus.name, folder, corpus, baseline, prompts)], folder / "chat.jsonl"
         for size in sizes:
             with source.open("w", encoding="utf-8") as file:
                 file.writelines(
                     json.dumps({"content": text}) + "\n" for text in islice(synthesised(texts), size)
                 )
-            rows.append(measure("synthesised", folder, source, prompts))
+            rows.append(measure("synthesised", folder, source, baseline, prompts))
     header = ["Text", "Messages", "Distinct words", "Training", "A message", "Peak memory", "Model"]
-    print_table([*header, "Reply, median"], rows)
+    print_table([*header, "Reply, median", "Against the corpus, in turn"], rows)
 
 
 if __name__ == "__main__":

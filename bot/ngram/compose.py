@@ -66,7 +66,9 @@ class Composer:
     def compose(self, sources: Model, model: Model, keywords: Sequence[Keyword]) -> Reply | None:
         """A reply that starts from `keywords`, or from anywhere, in `sources`. None if none is fit to send."""
         options, rng = self._options, self._rng
-        tape = gather(sources, model, keywords, options.order, rng) if len(sources) else None
+        # Every part costs a search, and only keywords and the check for copies need them all.
+        surroundings = model.portion(rng)
+        tape = gather(sources, surroundings, keywords, options.order, rng) if len(sources) else None
         if tape is None:
             return None
         muted = (tape.traits & words.MUTE != 0) | contains(self._blocked_keys, tape.keys)
@@ -80,7 +82,9 @@ class Composer:
         most_joins = (2 if keywords else 1) + (options.style == "wild") + 3 * (options.length == "long")
         candidates = walk.candidates(most_joins, rng)
         stale = model.has_said(candidates.prints) | contains(self._worn_prints, candidates.prints)
-        for best in rank(candidates, tape, model, stale, rng, wild=options.style == "wild")[:_MOST_RENDERED]:
+        for best in rank(candidates, tape, surroundings, stale, rng, wild=options.style == "wild")[
+            :_MOST_RENDERED
+        ]:
             line = render(tape, candidates.pieces[best], candidates.overlaps[best], muted)
             forms, keys = tape.forms[line.places], tape.keys[line.places]
             matched = tuple(word.spelling for word in keywords if word.form in forms or word.key in keys)

@@ -25,11 +25,11 @@ def gather(
         quota = min(_KEYWORD_ROWS // len(keywords), _MOST_ROWS_A_KEYWORD)
         rows = _keyword_rows(sources, keywords, quota, seen, rng)
     else:
-        rows = [read_rows(found, seen, 1) for found in sources.draw_anywhere(_RANDOM_ROWS, rng)]
+        rows = [read_rows(found, seen) for found in sources.draw_anywhere(_RANDOM_ROWS, rng)]
     if not seen:
         return None
     hops = hop(model, Tape(rows).forms, order, _HOPS, rng)
-    return Tape(rows + [read_rows(found, seen, 1) for found in hops])
+    return Tape(rows + [read_rows(found, seen) for found in hops])
 
 
 def _keyword_rows(
@@ -41,14 +41,20 @@ def _keyword_rows(
     forms = np.concatenate(wanted)
     each = quota * (4 if any(part.alive is not None for part in model.parts) else 1)
     draws = zip(*(model.draw(forms, 1, rng, each=each, by_variety=by) for by in (False, True)), strict=True)
-    rows = []
+    found = []
     for by_count, by_variety in draws:
         positions = np.concatenate([by_count.positions, by_variety.positions])
         requests = np.concatenate([by_count.requests, by_variety.requests])
         shuffled = (requests + rng.random(len(requests))).argsort()
-        found = Occurrences(by_count.part, positions[shuffled], owners[requests[shuffled]])
-        rows.append(read_rows(found, seen, quota))
-    return rows
+        if len(shuffled):
+            found.append(Occurrences(by_count.part, positions[shuffled], owners[requests[shuffled]]))
+    # The parts share a keyword's quota as they share its draws.
+    drawn = [np.bincount(some.requests, minlength=len(keywords)) for some in found]
+    totals = np.maximum(sum(drawn), 1)
+    return [
+        read_rows(some, seen, (-(-quota * counts // totals)).tolist())
+        for some, counts in zip(found, drawn, strict=True)
+    ]
 
 
 def hop(model: Model, forms: Array, order: int, how_many: int, rng: np.random.Generator) -> list[Occurrences]:

@@ -11,6 +11,8 @@ from bot.message import Message
 from bot.ngram.arrays import Array, contains, running_total
 from bot.ngram.segment import Segment
 
+PLENTY_OF_TOKENS = 6_000_000  # about 400,000 messages
+
 
 @dataclass(frozen=True, eq=False)
 class Part:
@@ -63,6 +65,15 @@ class Model:
     def messages(self) -> Iterator[Message]:
         for part in self.parts:
             yield from part.segment.messages(part.alive)
+
+    def portion(self, rng: np.random.Generator) -> "Model":
+        """All of a usual model. Of a huge one, enough parts to hold the usual contexts, drawn by size."""
+        if self.token_count <= PLENTY_OF_TOKENS:
+            return self
+        sizes = np.array([len(part.segment.tokens) for part in self.parts])
+        order = (rng.exponential(size=len(sizes)) / sizes).argsort()
+        enough = sizes[order].cumsum().searchsorted(PLENTY_OF_TOKENS) + 1
+        return Model([self.parts[place] for place in order[:enough]])
 
     def count(self, contexts: Array, order: int | Array) -> Array:
         """How often each packed context occurs. Erased messages count until their segment is rewritten."""

@@ -23,8 +23,8 @@ class Rows(NamedTuple):
     cut_end: Array
 
 
-def read_rows(found: Occurrences, seen: set[int], quota: int) -> Rows:
-    """The sentences around `found`, at most `quota` a request, less those whose print is in `seen`."""
+def read_rows(found: Occurrences, seen: set[int], quotas: Sequence[int] = ()) -> Rows:
+    """The sentences around `found`, up to any quota for each request, less those whose print is in `seen`."""
     segment = found.part.segment
     sentences = segment.sentences
     numbers = sentences.starts.searchsorted(found.positions, "right") - 1
@@ -33,7 +33,7 @@ def read_rows(found: Occurrences, seen: set[int], quota: int) -> Rows:
     for place, (print_, request) in enumerate(
         zip(sentences.prints[numbers].tolist(), found.requests.tolist(), strict=True)
     ):
-        if print_ not in seen and taken.get(request, 0) < quota:
+        if print_ not in seen and (not quotas or taken.get(request, 0) < quotas[request]):
             seen.add(print_)
             taken[request] = taken.get(request, 0) + 1
             kept.append(place)

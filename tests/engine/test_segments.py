@@ -9,9 +9,11 @@ from bot.message import Message, id_from_time
 from bot.ngram import builder, grams
 from bot.ngram.arrays import hash_strings
 from bot.ngram.builder import build_parts
-from bot.ngram.gather import hop
+from bot.ngram.gather import gather, hop
 from bot.ngram.growing import grown
+from bot.ngram.keywords import Prompt
 from bot.ngram.model import Model
+from bot.ngram.speaker import Speaker
 from tests.texts import mixed_text, model_of, small_talk
 
 messages = st.builds(Message, mixed_text, st.sampled_from(["", "a", "ぶ"]), st.integers(0, 2**63 - 1))
@@ -101,3 +103,41 @@ def test_an_id_finds_a_message_that_was_exported_with_only_its_time():
     moment = id_from_time(1_700_000_000_123)
     [part] = build_parts([Message("a", id=moment), Message("b", id=id_from_time(1_700_000_000_124))])
     assert part.segment.origins.among(np.array([moment - 77])).tolist() == [True, False]
+
+
+def in_parts(texts, size):
+    return Model([model_of(*texts[first : first + size]).parts[0] for first in range(0, len(texts), size)])
+
+
+def test_a_portion_is_a_whole_usual_model_or_enough_of_a_huge_one_drawn_by_size(monkeypatch):
+    large, small = (model_of(*small_talk(count)).parts[0] for count in (300, 100))
+    model, rng = Model([large, small]), np.random.default_rng(0)
+    assert model.portion(rng) is model
+
+    monkeypatch.setattr("bot.ngram.model.PLENTY_OF_TOKENS", len(small.segment.tokens) + 1)
+    drawn = Counter(tuple(model.portion(rng).parts) for _ in range(2_000))
+
+    assert set(drawn) == {(large,), (small, large)}
+    assert drawn[large,] / 2_000 == pytest.approx(0.75, abs=0.04)
+
+
+def test_a_huge_model_finds_a_keyword_in_any_part_and_copies_none(monkeypatch):
+    monkeypatch.setattr("bot.ngram.model.PLENTY_OF_TOKENS", 1)
+    talk = [*small_talk(300), "the baker borrowed some dumplings in the garden"]
+    model, speaker = in_parts(talk, 50), Speaker(0)
+
+    said = [speaker.reply(model, "dumplings").text for _ in range(20)]
+
+    assert all("dumplings" in text for text in said) and set(said).isdisjoint(talk)
+
+
+def test_parts_share_a_keyword_s_sentences_so_that_more_parts_make_no_longer_tape():
+    def rows_with_the_keyword(model):
+        keywords = Prompt("teapot").keywords(model, np.zeros(0, np.uint64), 1)
+        tape = gather(model, model_of("unrelated"), keywords, 2, np.random.default_rng(0))
+        return np.count_nonzero(tape.forms == keywords[0].form)
+
+    talk = small_talk(2_000)
+    whole = rows_with_the_keyword(model_of(*talk))
+
+    assert whole <= rows_with_the_keyword(in_parts(talk, 500)) <= whole + 4
