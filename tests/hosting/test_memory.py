@@ -4,6 +4,8 @@ import asyncio
 import platform
 import subprocess
 import sys
+import tracemalloc
+from contextlib import closing
 
 import pytest
 from hypothesis import given
@@ -11,8 +13,13 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from bot.services.channels.budget import Budget
+from bot.services.channels.channel import ChannelModel
+from bot.store.reading import Store
+from bot.store.writing import apply_changes
 from tests.forgetting.site import Site, numbered
 from tests.loopback.process import ROOT
+from tests.store.rows import CHANNEL, GUILD, heard
+from tests.texts import small_talk
 
 
 def test_the_least_used_channel_closes_first():
@@ -71,6 +78,23 @@ async def test_unread_messages_count_and_a_closed_channel_loses_none(cramped):
     assert len(library) < len(channels) and library.nbytes <= 1_000_000
     for channel in channels:
         assert await cramped.texts(channel) == texts
+
+
+def test_small_channels_weigh_about_what_they_take(settings):
+    def opened():
+        channel = ChannelModel(settings, store, GUILD, CHANNEL.id)
+        channel.load()
+        return channel
+
+    with closing(Store(settings)) as store:
+        apply_changes(store, [heard(number, text) for number, text in enumerate(small_talk(10))])
+        opened()  # fills the caches that all channels share
+        tracemalloc.start()
+        channels = [opened() for _ in range(100)]
+        taken = tracemalloc.get_traced_memory()[0]
+        tracemalloc.stop()
+
+    assert sum(channel.nbytes for channel in channels) == pytest.approx(taken, rel=0.35)
 
 
 async def test_an_imitated_voice_counts(cramped):

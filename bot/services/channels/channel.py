@@ -23,7 +23,7 @@ from bot.settings import Settings
 from bot.store.changes import Effect, Erasure, Learned
 from bot.store.reading import Store
 
-_OVERHEAD_BYTES = 12_000  # of the objects around one segment's arrays
+_OVERHEAD_BYTES = 4_500  # of a channel's own objects, and as much for those around each segment's arrays
 _UNREAD_BYTES = 400  # of a usual message in the inbox
 
 
