@@ -82,9 +82,8 @@ class Composer:
         most_joins = (2 if keywords else 1) + (options.style == "wild") + 3 * (options.length == "long")
         candidates = walk.candidates(most_joins, rng)
         stale = model.has_said(candidates.prints) | contains(self._worn_prints, candidates.prints)
-        for best in rank(candidates, tape, surroundings, stale, rng, wild=options.style == "wild")[
-            :_MOST_RENDERED
-        ]:
+        ranked = rank(candidates, tape, surroundings, stale, rng, wild=options.style == "wild")
+        for best in ranked[:_MOST_RENDERED]:
             line = render(tape, candidates.pieces[best], candidates.overlaps[best], muted)
             forms, keys = tape.forms[line.places], tape.keys[line.places]
             matched = tuple(word.spelling for word in keywords if word.form in forms or word.key in keys)

@@ -52,7 +52,7 @@ def _keyword_rows(
     drawn = [np.bincount(some.requests, minlength=len(keywords)) for some in found]
     totals = np.maximum(sum(drawn), 1)
     return [
-        read_rows(some, seen, (-(-quota * counts // totals)).tolist())
+        read_rows(some, seen, np.ceil(quota * counts / totals).tolist())
         for some, counts in zip(found, drawn, strict=True)
     ]
 

@@ -23,7 +23,7 @@ class Rows(NamedTuple):
     cut_end: Array
 
 
-def read_rows(found: Occurrences, seen: set[int], quotas: Sequence[int] = ()) -> Rows:
+def read_rows(found: Occurrences, seen: set[int], quotas: Sequence[float] = ()) -> Rows:
     """The sentences around `found`, up to any quota for each request, less those whose print is in `seen`."""
     segment = found.part.segment
     sentences = segment.sentences

@@ -42,12 +42,24 @@ def test_a_growing_channel_takes_room_from_the_others_up_to_half():
     assert budget.weigh(11, 10) == [5]
 
 
+def test_two_channels_stay_open_however_large_they_are():
+    budget = Budget(100)
+    for channel, size in (1, 10), (2, 500), (3, 400):
+        budget.weigh(channel, size)
+
+    for channel, size in (2, 501), (3, 401), (2, 502):
+        budget.note_use(channel)
+        assert budget.weigh(channel, size) == []
+    assert budget.nbytes == 903
+
+
 @given(st.lists(st.tuples(st.integers(1, 8), st.integers(1, 150))))
 def test_only_the_largest_and_the_newest_may_exceed_the_budget(weighings):
     budget, sizes = Budget(100), {}
     for channel, size in weighings:
         sizes[channel] = size
         largest = max(sizes.values())
+        budget.note_use(channel)
         for closed in budget.weigh(channel, size):
             del sizes[closed]
 

@@ -17,7 +17,7 @@ class Budget:
             self._sizes.move_to_end(channel)
 
     def weigh(self, channel: int, size: int) -> list[int]:
-        """Note a channel's size, and return the least used others that no longer fit."""
+        """Note a channel's size, and return the least used channels that no longer fit."""
         sizes = self._sizes
         self.nbytes += size - sizes.get(channel, 0)
         sizes[channel] = size
@@ -26,10 +26,9 @@ class Budget:
         # The largest is slow to read again, so it stays. It counts as half at most, to leave the others room.
         most_bytes = self._most_bytes + max(0, sizes[self._largest] - self._most_bytes // 2)
         closed = []
-        while self.nbytes > most_bytes:
-            unused = next((other for other in sizes if other not in (self._largest, channel)), None)
-            if unused is None:
-                break
+        # The last used of the others stays too, or two large channels would keep closing each other.
+        while self.nbytes > most_bytes and len(sizes) > 2:
+            unused = next(other for other in sizes if other != self._largest)
             self.nbytes -= sizes.pop(unused)
             closed.append(unused)
         return closed
