@@ -3,6 +3,7 @@
 import logging
 import random
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 from statistics import median
 from time import perf_counter, process_time
@@ -132,3 +133,9 @@ def median_seconds(engine, prompts: list[str]) -> float:
         engine.reply(prompt)
         times.append(perf_counter() - started)
     return median(times)
+
+
+def medians_in_turn(repeats: int, *measures: Callable[[], float]) -> list[float]:
+    """Taking turns spreads the machine's slow spells over all of them."""
+    turns = [[measure() for measure in measures] for _ in range(repeats)]
+    return [median(figures) for figures in zip(*turns, strict=True)]

@@ -5,15 +5,15 @@ import os
 import subprocess
 import sys
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
-from statistics import median
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
 import click
 
 from benchmarks.corpus import is_japanese, print_table, prompts_from, read_texts
-from benchmarks.engines import ENGINES, Babble, median_seconds
+from benchmarks.engines import ENGINES, Babble, median_seconds, medians_in_turn
 
 _SMALL_CHANNEL = 1_000
 _STEPS = "benchmarks.steps"
@@ -28,6 +28,10 @@ def run(folder: Path, *arguments: object) -> tuple[float, str]:
         command, cwd=folder, env=environment, check=True, capture_output=True, encoding="utf-8"
     )
     return perf_counter() - started, done.stdout
+
+
+def seconds_of(folder: Path, *arguments: object) -> float:
+    return run(folder, *arguments)[0]
 
 
 def row(label: str, figures: Sequence[float], unit: str) -> list[str]:
@@ -53,14 +57,13 @@ def main(corpus: Path, repeats: int, prompt_count: int) -> None:
         folder = Path(name)
 
         def race(*commands: list[object]) -> list[float]:
-            turns = [[run(folder, *command)[0] for command in commands] for _ in range(repeats)]
-            return [median(times) for times in zip(*turns, strict=True)]
+            return medians_in_turn(repeats, *(partial(seconds_of, folder, *command) for command in commands))
 
         training = race(
             ["bot", "train", corpus, "--out", Babble.FILE, "--replace"],
             [_STEPS, "train", "markovify", corpus],
         )
-        training.append(run(folder, _STEPS, "train", "cobe", corpus)[0])  # once, as it takes minutes
+        training.append(seconds_of(folder, _STEPS, "train", "cobe", corpus))  # once, as it takes minutes
         starting = race(
             ["bot", "say", "--model", Babble.FILE, prompts[0]],
             *([_STEPS, "say", who, japanese, prompts[0]] for who in ("markovify", "cobe")),

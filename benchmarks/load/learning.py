@@ -21,11 +21,9 @@ _WAYS = (_HELD_BACK, _HELD_BACK), (_HELD_BACK, 100), (_HELD_BACK, 10), (_ONE_BY_
 
 
 def cobe_seconds(trained: Path, new: list[str]) -> float:
-    from cobe.brain import Brain
-
     with harness.scratch_folder() as folder:
-        brain = Brain(str(shutil.copy(trained, folder)))
-        started = perf_counter()
+        shutil.copy(trained, folder / Cobe.FILE)
+        brain, started = Cobe.saved(False, folder).brain, perf_counter()
         for text in new:
             brain.learn(text)
         return (perf_counter() - started) / len(new)

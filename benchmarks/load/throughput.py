@@ -1,13 +1,14 @@
 """Messages learned a second through the gateway, beside a discord.py client that does nothing."""
 
 import asyncio
+from functools import partial
 from pathlib import Path
-from statistics import median
 from time import perf_counter
 
 import click
 
 from benchmarks.corpus import print_table, read_texts
+from benchmarks.engines import medians_in_turn
 from benchmarks.load import harness
 from tests.loopback import BotProcess
 
@@ -31,12 +32,12 @@ async def rate(texts: list[str], count: int, servers: int, channels_each: int, *
 @click.option("--repeats", default=3, help="Runs of each, in turn; the median counts.")
 def main(corpus: Path, messages: int, repeats: int) -> None:
     texts, rows = list(harness.learnable(read_texts(corpus))), []
+
+    def measure(shape: tuple[int, int], is_bare: bool) -> float:
+        return asyncio.run(rate(texts, messages, *shape, is_bare=is_bare))
+
     for label, shape in ("100 channels", (10, 10)), ("One channel, which merges", (1, 1)):
-        turns = [
-            [asyncio.run(rate(texts, messages, *shape, is_bare=is_bare)) for is_bare in (False, True)]
-            for _ in range(repeats)
-        ]
-        ours, theirs = map(median, zip(*turns, strict=True))
+        ours, theirs = medians_in_turn(repeats, partial(measure, shape, False), partial(measure, shape, True))
         rows.append([label, f"{ours:,.0f}", f"{theirs:,.0f}", f"{ours / theirs:.0%}"])
     print_table(["Messages a second", "Babble stores", "A bare client receives", "Share"], rows)
 

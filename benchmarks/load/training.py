@@ -3,12 +3,11 @@
 import json
 from itertools import islice
 from pathlib import Path
-from statistics import median
 
 import click
 
 from benchmarks.corpus import print_table, prompts_from, read_texts
-from benchmarks.engines import Babble, median_seconds
+from benchmarks.engines import Babble, median_seconds, medians_in_turn
 from benchmarks.load import harness
 from benchmarks.load.synthetic import synthesised
 from bot.ngram.file import read_model
@@ -19,8 +18,9 @@ _TURNS = 5
 def measure(label: str, folder: Path, source: Path, baseline: Babble, prompts: list[str]) -> list[str]:
     seconds, peak, path = harness.train(folder, source)
     model = read_model(path)
-    turns = [[median_seconds(each, prompts) for each in (Babble(model), baseline)] for _ in range(_TURNS)]
-    reply, usual_reply = map(median, zip(*turns, strict=True))
+    reply, usual_reply = medians_in_turn(
+        _TURNS, lambda: median_seconds(Babble(model), prompts), lambda: median_seconds(baseline, prompts)
+    )
     return [
         label,
         f"{len(model):,}",
