@@ -250,7 +250,7 @@ def test_no_one_answer_takes_over():
 
 @pytest.mark.parametrize(
     ("language", "thing", "adverb"),
-    zip(LANGUAGES, ["pizza", "餃子", "선물"], ["eventually", "結構", "너무"], strict=True),
+    list(zip(LANGUAGES, ["pizza", "餃子", "선물"], ["eventually", "結構", "너무"], strict=True)),
 )
 def test_each_table_was_fitted_with_today_s_keys(language, thing, adverb):
     thing_uptake, adverb_uptake = table_for(language).uptake_of(Prompt.of(f"{thing} {adverb}").keys)

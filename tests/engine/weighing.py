@@ -64,9 +64,9 @@ def weighed(
         lambda segment, numbers: np.array([segment.text_of(number) != uncompared for number in numbers]),
     )  # fmt: skip
     weights = weights_for(purpose, style)
-    terms = Judge(scene, weights, rng).terms(_candidates(tape, replies))
+    terms_of = Judge(scene, weights, rng).verdicts(_candidates(tape, replies)).terms_of
     return [
-        {name: weights.get(name, 0) * values[number] for name, values in terms.items()}
+        {name: weights.get(name, 0) * value for name, value in terms_of(number).items()}
         for number in range(len(replies))
     ]
 

@@ -28,6 +28,13 @@ def running_total(values: Array, dtype: type = np.int64) -> Array:
     return total
 
 
+def between(totals: Array, starts: Array, ends: Array) -> Array:
+    """From running totals along the last axis, the sum of each stretch."""
+    sums: Array = totals.take(ends, axis=-1)
+    sums -= totals.take(starts, axis=-1)
+    return sums
+
+
 def first_of_each(values: Array) -> Array:
     """The index of each distinct value's first appearance, in order."""
     order = values.argsort(kind="stable")

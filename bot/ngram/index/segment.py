@@ -153,7 +153,7 @@ class Segment:
     def nbytes(self) -> int:
         """The memory that it holds. What lies in a mapped file does not count."""
         arrays = {id(array): array for array in _arrays_of(self)}.values()
-        derived = 3 * self.inner_starts.nbytes  # for `sentence_starts`
+        derived = self.inner_starts.nbytes  # for `sentence_starts`
         return derived + sum(array.nbytes for array in arrays if takes_memory(array))
 
     @cached_property

@@ -10,8 +10,8 @@ class SentenceStarts:
 
     def __init__(self, offsets: Array, inner_starts: Array) -> None:
         self._offsets, self._inner_starts = offsets, inner_starts
-        self._inner_numbers = offsets.searchsorted(inner_starts) + np.arange(len(inner_starts))
-        self._last_inner = np.append(np.uint32(0), inner_starts)  # by how many inner starts have passed
+        numbers = offsets.searchsorted(inner_starts) + np.arange(len(inner_starts))
+        self._inner_numbers = numbers.astype(np.uint32)
 
     def __len__(self) -> int:
         return len(self._offsets) + len(self._inner_starts)
@@ -19,8 +19,10 @@ class SentenceStarts:
     def __getitem__(self, sentences: Array | slice) -> Array:
         if isinstance(sentences, slice):
             sentences = np.arange(len(self))[sentences]
-        passed = self._inner_numbers.searchsorted(sentences, "right")
-        starts: Array = np.maximum(self._offsets[sentences - passed], self._last_inner[passed])
+        passed = self._inner_numbers.searchsorted(sentences.astype(np.uint32), "right")
+        starts: Array = self._offsets[sentences - passed]
+        if len(self._inner_starts):
+            np.maximum(starts, self._inner_starts[passed - 1], out=starts, where=passed > 0)
         return starts
 
     def sentence_at(self, positions: Array) -> Array:

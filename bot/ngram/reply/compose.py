@@ -113,10 +113,10 @@ class Composer:
         candidates = beam.search(
             scene.tape, judge, rows, joins, judge.join_scores(joins), most_joins, effort.beam
         )
-        terms = judge.terms(candidates)
-        for number in (-judge.weigh(terms)).argsort()[:_MOST_RENDERED].tolist():
+        scores, terms_of = judge.verdicts(candidates)
+        for number in (-scores).argsort()[:_MOST_RENDERED].tolist():
             if reply := self._finished(scene, candidates, number, needs_keyword=purpose != "conversation"):
-                added = {name: weights.get(name, 0) * float(values[number]) for name, values in terms.items()}
+                added = {name: weights.get(name, 0) * value for name, value in terms_of(number).items()}
                 reply.terms.update({name: value for name, value in added.items() if value})
                 yield reply
 

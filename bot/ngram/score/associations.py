@@ -67,13 +67,15 @@ class Table(NamedTuple):
         uptakes: Array = self.uptakes[look_up(self.prompt_features, _shortened(keys))] * STEP
         return uptakes
 
-    def rows_of(self, features: Array) -> Array:
-        """Where the table has these features of an answer."""
-        return look_up(self.answer_features, features)
+    def rows_of(self, hashes: Array) -> Array:
+        """Where the table has these keys, or pairs, of an answer."""
+        return look_up(self.answer_features, _shortened(hashes))
 
-    def gains(self, rows: Array, vector: Array) -> Array:
-        """How well the features at `rows` answer the prompt that has `vector`."""
-        gains: Array = self.answer_vectors.take(rows, axis=0).astype(np.float32) @ vector * STEP
+    def gains(self, hashes: Array, vector: Array) -> Array:
+        """How well these keys, or pairs, answer the prompt that has `vector`."""
+        vectors = self.answer_vectors.take(self.rows_of(hashes), axis=0)
+        # Unlike `@`, this does not first make a copy in floats, of four times the size.
+        gains: Array = np.einsum("fd,d", vectors, vector) * STEP
         return gains
 
 

@@ -9,7 +9,7 @@ from bot.ngram.index.arrays import Array, first_of_each, previous
 from bot.ngram.index.model import Model
 from bot.ngram.score import associations, lexicon
 from bot.ngram.score.likeness import cosines, syllable_features, token_features
-from bot.ngram.score.topics import Keyword, rarity_of, topicality_of
+from bot.ngram.score.topics import Keyword, rarity_of, rarity_on, topicality_of
 from bot.ngram.search.prompt import Prompt
 from bot.ngram.search.similar import CUE_TOKENS, Query
 from bot.ngram.search.tape import Tape
@@ -78,7 +78,7 @@ class Cue:
 
     def likeness_of(self, model: Model, tape: Tape) -> Array:
         """The cosine between the prompt and each row, over features that are weighted by rarity."""
-        worths = _worths(rarity_of(model, tape.keys)) * (tape.forms != 0)
+        worths = _worths(rarity_on(model, tape)) * (tape.forms != 0)
         features_of = syllable_features if self.script == lexicon.KOREAN else token_features
         likeness = cosines(features_of(self.text, self._worths), features_of(tape, worths), tape)
         if self.script == lexicon.KOREAN:  # who is spoken to politely is answered differently
@@ -88,5 +88,5 @@ class Cue:
 
 def _worths(rarity: Array) -> Array:
     """Of each token alone, and with the one before it, as two rows."""
-    alone = (rarity - _RARITY_FLOOR).clip(0.5)
+    alone = np.maximum(rarity - _RARITY_FLOOR, 0.5)
     return np.array([alone, _PAIR_WORTH * (alone + previous(alone)) / 2])

@@ -3,9 +3,9 @@
 import numpy as np
 
 from bot.ngram.index import grams, packing
-from bot.ngram.index.arrays import MIXER, Array, previous, running_total
+from bot.ngram.index.arrays import MIXER, Array, between, previous, running_total
 from bot.ngram.score import lexicon
-from bot.ngram.score.scene import Scene, Terms
+from bot.ngram.score.scene import SCORE, Scene, Terms
 from bot.ngram.search.candidates import Candidates
 from bot.ngram.search.joins import Joins
 from bot.text import words
@@ -22,12 +22,11 @@ class Grammar:
 
     def __init__(self, scene: Scene) -> None:
         self._scene, tape, classes = scene, scene.tape, scene.classes
-        traits, cuts = tape.traits, np.arange(len(tape.traits))
-        row_starts = tape.starts[tape.row_of]
+        traits, cuts = tape.traits, np.arange(len(tape.traits), dtype=np.int32)
         # The part of speech counts too: Japanese spells many different words alike.
         self.identities = tape.forms + (traits & words.PART_OF_SPEECH) * MIXER
         marks = np.bitwise_xor.accumulate(previous(traits >> words.PAIR_SHIFT))
-        self.open_marks = marks ^ marks[row_starts]
+        self.open_marks = marks ^ marks[tape.starts][tape.row_of]
 
         is_break = (
             (traits & (words.CLAUSE | words.STOP) != 0)
@@ -35,15 +34,12 @@ class Grammar:
             | (tape.forms == 0)
         )
         self._clause_starts = np.maximum.accumulate(previous(is_break) * cuts)
-        self._depths = cuts - self._clause_starts
-        self._remaining = scene.sizes_before[tape.ends[tape.row_of]] - scene.sizes_before[:-1]
         self._kinds = (classes & lexicon.GRAMMAR) << 32 | traits & _KIND_TRAITS
         self._subjects, self._verbs, self._pending = (
-            running_total(classes & bits != 0)
+            running_total(classes & bits != 0, np.int32)
             for bits in (lexicon.SUBJECT, lexicon.AUXILIARY, lexicon.ASKING | lexicon.SUBORDINATING)
         )
-        self._contents = running_total(traits & (words.WORD | words.FUNCTION) == words.WORD)
-        self._row_starts = row_starts
+        self._contents = running_total(traits & (words.WORD | words.FUNCTION) == words.WORD, np.int32)
         has = scene.row_classes
         is_claim = has & (lexicon.SUBJECT | lexicon.FIRST_PERSON) != 0
         if scene.cue and scene.cue.asks and scene.cue.script:  # these languages leave the subject out
@@ -71,7 +67,7 @@ class Grammar:
         return {"muted": self._scene.is_muted}
 
     def averaged(self) -> Terms:
-        return {"usual_wording": self._scene.tape.support / _SUPPORT_STEPS}
+        return {"usual_wording": self._scene.tape.support / SCORE(_SUPPORT_STEPS)}
 
     def openings(self) -> Terms:
         return {"headless": self.is_headless, "opens_a_message": self._scene.row_opens.clip(max=0)}
@@ -88,9 +84,10 @@ class Grammar:
         exits, entries, overlaps = joins
         both = np.array([exits, entries])
         shared, clause_starts, rows = traits[exits - 1], self._clause_starts[both], scene.tape.row_of[both]
-        depths = self._depths[both].clip(max=_DEEPEST)
+        depths = both - clause_starts
         # Where the shared tokens reach back to the start of both clauses, each can take the other's place.
-        is_loose = (self._depths[both] > overlaps).any(axis=0) | (shared & words.UNSPACED != 0)
+        is_loose = (depths > overlaps).any(axis=0) | (shared & words.UNSPACED != 0)
+        depths = np.minimum(depths, _DEEPEST)
 
         def differ(values: Array) -> Array:
             different: Array = (values[0] != values[1]) & is_loose
@@ -113,9 +110,11 @@ class Grammar:
             "other_subjects": differ(self._subjects[both] > self._subjects[clause_starts]),
             "other_verbs": differ(self._verbs[both] > self._verbs[clause_starts]),
             "other_verbs_ahead": differ(self._verbs[ahead] > self._verbs[both]),
-            "open_clause": np.not_equal(*(self._pending[both] > self._pending[self._row_starts[both]])),
+            "open_clause": np.not_equal(*(self._pending[both] > self._pending[scene.tape.starts[rows]])),
             "other_mood": np.not_equal(*scene.row_asks[rows]),
-            "long_tail": is_loose * self._remaining[entries].clip(max=_DEEPEST) / _DEEPEST,
+            "long_tail": is_loose
+            * np.minimum(between(scene.sizes_before, entries, ahead[1]), _DEEPEST)
+            / _DEEPEST,
             "new_compound": is_nominal.all(axis=0),
         }
 

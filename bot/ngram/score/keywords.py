@@ -3,17 +3,17 @@
 import numpy as np
 
 from bot.ngram.index.arrays import Array, contains
-from bot.ngram.score.scene import Scene, Terms
+from bot.ngram.score.scene import SCORE, Scene, Terms
 from bot.ngram.score.topics import MAX_KEYWORDS
 
 _INFLECTED = 1 / 256  # what another form of a keyword adds to its sum; the typed form adds 1
 _ANY_FORM, _TYPED_FORM = _INFLECTED / 2, 1 - _INFLECTED / 2  # a sum above these holds the keyword
-_CASE_STEPS = 3 ** np.arange(MAX_KEYWORDS)[::-1]
+_CASE_STEPS = 3 ** np.arange(MAX_KEYWORDS, dtype=np.int8)[::-1, None]
 
 
 def keyword_hits(scene: Scene) -> Array:
     """[keyword, token], to be summed over a candidate for `KeywordTerms`."""
-    hits = np.zeros((MAX_KEYWORDS, len(scene.tape.forms)))
+    hits = np.zeros((MAX_KEYWORDS, len(scene.tape.forms)), SCORE)
     for number, word in enumerate(scene.keywords):
         hits[number] = np.where(scene.tape.forms == word.form, 1, _INFLECTED * (scene.tape.keys == word.key))
     return hits
@@ -21,7 +21,7 @@ def keyword_hits(scene: Scene) -> Array:
 
 class KeywordTerms:
     def __init__(self, scene: Scene) -> None:
-        self._least_hits = np.full(MAX_KEYWORDS, _ANY_FORM)
+        self._least_hits = np.full((MAX_KEYWORDS, 1), _ANY_FORM, SCORE)
         for number, word in enumerate(scene.keywords):
             if word.form in scene.tape.forms:
                 self._least_hits[number] = _TYPED_FORM
@@ -49,12 +49,12 @@ class KeywordTerms:
             }
 
     def are_held(self, hits: Array) -> Array:
-        """From sums of `keyword_hits`, as [stretch, keyword]."""
+        """From sums of `keyword_hits`, as [keyword, stretch]."""
         held: Array = hits > self._least_hits
         return held
 
     @staticmethod
     def cases(hits: Array) -> Array:
-        """From sums of `keyword_hits`, as [candidate, keyword]."""
-        cases: Array = (np.add(hits > _ANY_FORM, hits > _TYPED_FORM, dtype=np.int64)) @ _CASE_STEPS
+        """From sums of `keyword_hits`, as [keyword, candidate]."""
+        cases: Array = (np.add(hits > _ANY_FORM, hits > _TYPED_FORM, dtype=np.int8) * _CASE_STEPS).sum(axis=0)
         return cases

@@ -19,10 +19,10 @@ _FAMILIAR = 30  # times said, beyond which all sentences are alike
 _SHORTEST_QUOTATION = 3  # words; fewer are nobody's own
 
 
-def averaged(scene: Scene) -> Terms:
+def by_row(scene: Scene) -> Terms:
     tape = scene.tape
     repeats = scene.portion.count_lines(tape.fingerprints, "sentence_lines")
-    by_row = {
+    terms = {
         "familiar": np.log(repeats.clip(1, _FAMILIAR)) * (tape.word_counts <= STOCK_WORDS),
         "pasted": np.log(repeats.clip(1, _FAMILIAR)) * (scene.row_sizes > LONGEST_WHOLE_MESSAGE),
         "rambling": np.log(tape.settings.message_lengths / _LONG_MESSAGE).clip(0),
@@ -34,19 +34,19 @@ def averaged(scene: Scene) -> Terms:
             segment.origins.author_hashes(numbers)
             for segment, numbers in tape.by_segment(tape.settings.messages)
         ]
-        by_row["starter_cue"] = scene.is_borrowed & (np.concatenate(authors) == hash_string(STARTER_ASKER))
+        terms["starter_cue"] = scene.is_borrowed & (np.concatenate(authors) == hash_string(STARTER_ASKER))
     if scene.is_compared:
         compared = [scene.is_compared(*some) for some in tape.by_segment(tape.settings.messages)]
-        by_row["uncompared"] = ~np.concatenate(compared)
-    return {name: values[tape.row_of] for name, values in by_row.items()}
+        terms["uncompared"] = ~np.concatenate(compared)
+    return terms
 
 
 def of_runs(longest_runs: Array, sizes: Array) -> Terms:
     """From the size of the longest stretch that comes from one sentence, and that of the whole."""
     return {
-        "long_run": (longest_runs - LONGEST_RUN).clip(0),
+        "long_run": np.maximum(longest_runs - LONGEST_RUN, 0),
         "unmixed": (longest_runs >= sizes) & (sizes > _SHORTEST_QUOTATION),
-        "one_source": (longest_runs / sizes.clip(1) - 0.5).clip(0) * 2,
+        "one_source": np.maximum(longest_runs / np.maximum(sizes, 1) - 0.5, 0) * 2,
     }
 
 

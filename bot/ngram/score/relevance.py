@@ -5,7 +5,7 @@ import numpy as np
 from bot.ngram.index.arrays import Array, contains, distinct_and_inverse, first_of_each, following, previous
 from bot.ngram.score import lexicon, manners
 from bot.ngram.score.cue import Cue
-from bot.ngram.score.scene import Scene, Terms
+from bot.ngram.score.scene import SCORE, Scene, Terms
 from bot.ngram.search.similar import Answers
 from bot.text import words
 
@@ -22,37 +22,37 @@ class Relevance:
     def __init__(self, scene: Scene, cue: Cue) -> None:
         tape = scene.tape
         self._scene, self._cue = scene, cue
-        features, inverse = distinct_and_inverse(scene.features.ravel())
-        gains = cue.table.gains(cue.table.rows_of(features), cue.vector)[inverse]
-        self._association = gains.reshape(2, -1).sum(axis=0) * (tape.forms != 0)
-        self._likeness, self._agreement = np.zeros(len(tape.starts)), np.zeros(len(tape.forms))
+        self._association = _association(scene, cue)
+        self._likeness, self._agreement = np.zeros(len(tape.starts)), np.zeros(len(tape.forms), SCORE)
         if scene.answers:
             self._likeness = np.append(scene.answers.likeness, 0)[tape.cues]
             self._agreement = _agreement(scene, scene.answers, self._likeness)
         self._is_echo = contains(np.sort(cue.pairs), scene.pairs)
 
     def summed(self) -> Terms:
-        scene, cue, tape = self._scene, self._cue, self._scene.tape
+        scene, tape = self._scene, self._scene.tape
         is_new = ~scene.is_in_prompt
-        in_context = contains(cue.context_keys, tape.keys) & is_new
+        in_context = contains(self._cue.context_keys, tape.keys) & is_new
         stray = (is_new & ~in_context) * np.exp(-self._agreement)
-        by_row = manners.by_row(scene, cue, self._likeness) | {
+        return self._phrases() | {
+            "stray_topic": scene.topicality * stray,
+            "stray_word": (tape.traits & words.WORD != 0) * stray * scene.rarity / _NAME_RARITY,
+            "context_word": scene.topicality * in_context,
+            "third_person": (scene.classes & lexicon.THIRD_PERSON != 0) & is_new,
+        }
+
+    def summed_by_row(self) -> Terms:
+        """Each token gets an equal share of its row's value."""
+        scene, cue, tape = self._scene, self._cue, self._scene.tape
+        terms = manners.by_row(scene, cue, self._likeness) | {
             "close_match": self._likeness**2
             * (tape.settings.tokens_before == 0)
             * min(1, cue.topicality.sum()),
             "stock_comment": _stock_comment(scene),
             "misfit": np.logaddexp(0, -tape.row_sums(self._association) / np.sqrt(tape.lengths)),
         }
-        shares = 1 / tape.lengths[tape.row_of]
-        return (
-            {name: values[tape.row_of] * shares for name, values in by_row.items()}
-            | self._phrases()
-            | {
-                "stray_topic": scene.topicality * stray,
-                "stray_word": (tape.traits & words.WORD) * stray * scene.rarity / _NAME_RARITY,
-                "context_word": scene.topicality * in_context,
-                "third_person": (scene.classes & lexicon.THIRD_PERSON != 0) & is_new,
-            }
+        return dict(
+            zip(terms, np.array(list(terms.values()), SCORE) / tape.lengths.astype(SCORE), strict=True)
         )
 
     def _phrases(self) -> Terms:
@@ -68,16 +68,21 @@ class Relevance:
         }
 
     def averaged(self) -> Terms:
-        tape = self._scene.tape
-        likeness = self._likeness[tape.row_of]
-        is_first = (tape.settings.tokens_before == 0)[tape.row_of]
-        return {
-            "likeness": likeness * is_first,
-            "same_wording": self._is_echo,
-        }
+        return {"same_wording": self._is_echo}
+
+    def averaged_by_row(self) -> Terms:
+        return {"likeness": self._likeness * (self._scene.tape.settings.tokens_before == 0)}
 
     def rooted(self) -> Terms:
         return {"association": self._association, "agreement": self._agreement}
+
+
+def _association(scene: Scene, cue: Cue) -> Array:
+    """How well each token answers the prompt, going by the table of which words answer which."""
+    distinct = scene.tape.distinct_keys, distinct_and_inverse(scene.pairs)
+    alone, paired = (cue.table.gains(hashes, cue.vector)[inverse] for hashes, inverse in distinct)
+    association: Array = (alone + paired) * (scene.tape.forms != 0)
+    return association
 
 
 def _stock_comment(scene: Scene) -> Array:
@@ -105,7 +110,7 @@ def _compounds(topicality: Array) -> Array:
 def _agreement(scene: Scene, answers: Answers, likeness: Array) -> Array:
     """For each token, how much likelier its key is in the *other* answers to similar messages, as a log."""
     tape = scene.tape
-    keys, inverse = distinct_and_inverse(tape.keys)
+    keys, inverse = tape.distinct_keys
     votes, cues = (likeness**2)[tape.row_of], tape.cues[tape.row_of]
     voters = votes.nonzero()[0]
     voters = voters[first_of_each(inverse[voters] * len(answers.likeness) + cues[voters])]
@@ -113,7 +118,7 @@ def _agreement(scene: Scene, answers: Answers, likeness: Array) -> Array:
     shares = others / (votes[tape.starts[first_of_each(tape.cues)]].sum() + 1e-9)
     expected = _USUAL_ANSWER_TOKENS * np.exp(-scene.rarity)
     lift: Array = np.log((shares.clip(0) + _CHANCE_SHARE) / (expected + _CHANCE_SHARE)).clip(0)
-    return np.where(tape.traits & words.MATCHABLE, lift, 0)
+    return np.where(tape.traits & words.MATCHABLE, lift, 0).astype(SCORE)
 
 
 def other_language(scene: Scene) -> Terms:

@@ -11,12 +11,13 @@ from bot.ngram.index.model import Model
 from bot.ngram.index.segment import Segment
 from bot.ngram.score import associations, lexicon
 from bot.ngram.score.cue import Cue
-from bot.ngram.score.topics import Keyword, rarity_of, topicality_of
+from bot.ngram.score.topics import Keyword, rarity_on, topicality_of
 from bot.ngram.search.prompt import Prompt
 from bot.ngram.search.similar import Answers
 from bot.ngram.search.tape import Tape
 from bot.text import words
 
+SCORE = np.float32  # these arrays are most of the memory that a reply takes
 Terms = dict[str, Array]  # by name, one value for each token, row, join or candidate
 # Which of a segment's messages, by number, are known to be on Discord still.
 IsCompared = Callable[[Segment, Array], Array]
@@ -25,7 +26,7 @@ JAPANESE_WORD = 5 / 8  # of a word's *size*, since MeCab's tokens are shorter th
 
 def sizes_of(traits: Array) -> Array:
     sizes: Array = (traits & words.WORD) * np.where(traits & words.UNSPACED, JAPANESE_WORD, 1.0)
-    return sizes
+    return sizes.astype(SCORE)
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ class Scene:
 
     @cached_property
     def rarity(self) -> Array:
-        return rarity_of(self.portion, self.tape.keys)
+        return rarity_on(self.portion, self.tape)
 
     @cached_property
     def topicality(self) -> Array:
@@ -68,7 +69,7 @@ class Scene:
 
     @cached_property
     def sizes_before(self) -> Array:
-        return running_total(sizes_of(self.tape.traits), np.float64)
+        return running_total(sizes_of(self.tape.traits), SCORE)
 
     @cached_property
     def row_sizes(self) -> Array:
@@ -129,13 +130,9 @@ class Scene:
         return associations.pairs_of(self.tape.forms, self.tape.traits)
 
     @cached_property
-    def features(self) -> Array:
-        return associations.features_of(self.tape.forms, self.tape.keys, self.tape.traits)
-
-    @cached_property
     def row_opens(self) -> Array:
         """How much likelier each row is to open a message than to follow another sentence, as log odds."""
         starts = self.tape.starts
-        rows = self.table.rows_of(self.features[1, [starts, starts + 1]])
+        rows = self.table.rows_of(self.pairs[np.array([starts, starts + 1])])
         odds: Array = self.table.openings[rows].sum(axis=0) * associations.STEP
         return odds

@@ -1,5 +1,7 @@
 """Whether a reply is as long as was asked for, or as the channel's own messages."""
 
+from math import log
+
 import numpy as np
 
 from bot.ngram.index.arrays import Array
@@ -33,4 +35,4 @@ def useful_sentence(best: tuple[float, float], *, is_answer: bool) -> float:
 def of_length(word_counts: Array, best: tuple[float, float]) -> Terms:
     low, high = best
     logs = np.log(word_counts + 1)
-    return {"too_short": (np.log(low + 1) - logs).clip(0), "too_long": (logs - np.log(high + 1)).clip(0)}
+    return {"too_short": np.maximum(log(low + 1) - logs, 0), "too_long": np.maximum(logs - log(high + 1), 0)}

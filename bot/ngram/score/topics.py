@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bot.ngram.index.arrays import Array, contains, distinct_and_inverse, first_of_each
+from bot.ngram.index.arrays import Array, contains, first_of_each
 from bot.ngram.index.model import Model
 from bot.ngram.score import associations, lexicon
 from bot.ngram.search.prompt import Prompt
+from bot.ngram.search.tape import Tape
 from bot.text import tokens, words
 
 MAX_KEYWORDS = 3
@@ -25,8 +26,14 @@ _UPTAKE_POWER = 2
 
 def rarity_of(model: Model, keys: Array) -> Array:
     """The negative log of each key's frequency."""
-    distinct, inverse = distinct_and_inverse(keys)
-    rarity: Array = np.log(max(model.token_count, _FEWEST_TOKENS) / (model.uses(distinct) + 0.5))[inverse]
+    rarity: Array = np.log(max(model.token_count, _FEWEST_TOKENS) / (model.uses(keys) + 0.5))
+    return rarity.astype(np.float32)
+
+
+def rarity_on(model: Model, tape: Tape) -> Array:
+    """Of each token. A key is looked up once, however often it comes."""
+    keys, inverse = tape.distinct_keys
+    rarity: Array = rarity_of(model, keys)[inverse]
     return rarity
 
 
@@ -34,7 +41,7 @@ def topicality_of(rarity: Array, traits: Array, classes: Array) -> Array:
     """From 0 for a word of grammar to 1 for a rare word."""
     low, high = _TOPICAL_RARITY
     is_content = traits & (words.WORD | words.FUNCTION | words.LAUGHTER) == words.WORD
-    scale = np.where(classes & (lexicon.COMMON | lexicon.GRAMMAR), _COMMON_WORD, 1.0)
+    scale = np.where(classes & (lexicon.COMMON | lexicon.GRAMMAR), np.float32(_COMMON_WORD), 1)
     topicality: Array = ((rarity - low) / (high - low)).clip(0, 1) * is_content * scale
     return topicality
 

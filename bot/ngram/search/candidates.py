@@ -34,11 +34,6 @@ class Candidates:
     def take(self, indices: Array) -> "Candidates":
         return Candidates(self.starts[indices], self.ends[indices], self.overlaps[indices])
 
-    def sums(self, totals: Array) -> Array:
-        """From running totals over the tape, the sum over each candidate's tokens."""
-        sums: Array = (totals[self.ends] - totals[self.starts]).sum(axis=1)
-        return sums
-
     @cached_property
     def last_ends(self) -> Array:
         ends: Array = self.ends[np.arange(len(self)), (self.overlaps != NO_JOIN).sum(axis=1)]
@@ -57,9 +52,12 @@ class Candidates:
         """The tape's tokens that the candidates hold, end to end."""
         return spans(self.starts.ravel(), (self.ends - self.starts).ravel())
 
+    def tokens_of(self, number: int) -> Array:
+        return self.tokens[self.bounds[number] : self.bounds[number + 1]]
+
     @cached_property
     def bounds(self) -> Array:
-        """Candidate `c` has `tokens[bounds[c]:bounds[c + 1]]`."""
+        """Where each candidate's tokens start in `tokens`, then where the last one's end."""
         return running_total((self.ends - self.starts).sum(axis=1))
 
     @cached_property

@@ -12,9 +12,8 @@ from bot.ngram.search.tape import Tape
 MAX_OVERLAP = 6
 NEW_SENTENCE = 0  # as an overlap
 _BEHIND = np.arange(1, MAX_OVERLAP + 1)[:, None]
-_SHUFFLED = (
-    64  # the low bits of a context that are scrambled, so that equal contexts sort differently each time
-)
+# The low bits of a context that are scrambled, so that equal contexts sort differently each time.
+_SHUFFLED = 64
 
 
 class Joins(NamedTuple):
@@ -44,23 +43,28 @@ def crossings(tape: Tape, cuts: Array, identities: Array, goals: Array, rng: np.
         _SHUFFLED, size=len(cuts), dtype=np.uint64
     )
     order = contexts.argsort()
-    left, entered = (order[indices] for indices in _neighbours(goals[:, order]))
-    exits, entries = cuts[left], cuts[entered]
-    is_useful = (behind[0, left] == behind[0, entered]) & (identities[exits] != identities[entries])
-    useful = (is_useful & (tape.row_of[exits] != tape.row_of[entries])).nonzero()[0]
+    left, entered = _neighbours(goals[:, order])
+    last = behind[0, order]
+    is_alike = last[left] == last[entered]
+    left, entered = order[left[is_alike]], order[entered[is_alike]]
+    ahead, rows = identities[cuts], tape.row_of[cuts]
+    useful = ((ahead[left] != ahead[entered]) & (rows[left] != rows[entered])).nonzero()[0]
     useful = useful[first_of_each(left[useful] * len(cuts) + entered[useful])]
-    before = behind[:, left[useful]]
-    is_shared = (before == behind[:, entered[useful]]) & (before != 0)
-    return Joins(exits[useful], entries[useful], np.logical_and.accumulate(is_shared).sum(axis=0))
+    left, entered = left[useful], entered[useful]
+    overlaps, is_shared = np.zeros(len(left), np.int8), np.ones(len(left), bool)
+    for tokens in behind:
+        is_shared &= (tokens[left] == tokens[entered]) & (tokens[left] != 0)
+        overlaps += is_shared
+    return Joins(cuts[left], cuts[entered], overlaps)
 
 
 def _neighbours(goals: Array) -> tuple[Array, Array]:
     """Pair each index with the next but one on either side, and with the nearest that has each goal ahead."""
-    indices = np.arange(goals.shape[1])
+    indices = np.arange(goals.shape[1], dtype=np.int32)
     wanted, everyone = goals.ravel(), np.tile(indices, len(goals))
     if not wanted.any():
         return indices[:0], indices[:0]
-    after = wanted.cumsum()
+    after = wanted.cumsum(dtype=np.int32)
     nearest = everyone[wanted].take(np.concatenate([after, after - wanted - 1]), mode="clip")
     return (
         np.concatenate([everyone, everyone, indices[2:], indices[:-2]]),
@@ -73,4 +77,4 @@ def side_by_side(tape: Tape, firsts: Array, seconds: Array) -> Joins:
     left, entered = firsts.repeat(len(seconds)), np.tile(seconds, len(firsts))
     differ = left != entered
     exits = tape.ends[left[differ]]
-    return Joins(exits, tape.starts[entered[differ]], np.full(len(exits), NEW_SENTENCE))
+    return Joins(exits, tape.starts[entered[differ]], np.full(len(exits), NEW_SENTENCE, np.int8))

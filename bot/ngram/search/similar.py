@@ -24,10 +24,9 @@ class Query(NamedTuple):
 
 
 class Answers(NamedTuple):
-    """Sentences that answered *cues*: the rows of `cue_tape`, which are messages like the prompt."""
+    """Sentences that answered *cues*: messages like the prompt."""
 
     rows: list[Rows]
-    cue_tape: Tape
     likeness: Array  # of each cue
 
 
@@ -58,7 +57,7 @@ def find_answers(
     for part, numbers, requests in answers:
         cue_rows = row_of_request[requests]
         rows.append(_first_sentences(part, numbers[is_best[cue_rows]], cue_rows[is_best[cue_rows]]))
-    return Answers(rows, cue_tape, likeness)
+    return Answers(rows, likeness)
 
 
 def _shortlist(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bot.ngram.index import packing
-from bot.ngram.index.arrays import Array, running_total, spans
+from bot.ngram.index.arrays import Array, distinct_and_inverse, running_total, spans
 from bot.ngram.index.lines import Fingerprinter
 from bot.ngram.index.segment import Segment
 
@@ -65,6 +65,11 @@ class Tape:
             self.fingerprinter.words_before[self.ends] - self.fingerprinter.words_before[self.starts]
         )
         return counts
+
+    @cached_property
+    def distinct_keys(self) -> tuple[Array, Array]:
+        """Sorted, and the index of each token's key among them."""
+        return distinct_and_inverse(self.keys)
 
     @cached_property
     def labels(self) -> list[str]:
