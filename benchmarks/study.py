@@ -22,11 +22,11 @@ from bot.study.reading import Selection
 # The plain way, as scripts of their own so that they import only what they need.
 PLAIN_NGRAMS = """
 import collections, gzip, json, sys
-from bot.text.tokens import chunks, split_chunk
+from bot.text.tokens import chunks, split_chunks
 counts = collections.Counter()
 for line in gzip.open(sys.argv[1], "rt", encoding="utf-8"):
     text = json.loads(line)["content"]
-    words = [token for chunk in chunks(text) for token in split_chunk(chunk) if token]
+    words = [token for tokens in split_chunks(chunks(text)) for token in tokens if token]
     counts.update(zip(words, words[1:], words[2:]))
 print(counts.most_common(20))
 """

@@ -12,9 +12,9 @@ import discord
 from bot.errors import BabbleError
 from bot.gateway import access, checkup
 from bot.gateway.client import BabbleClient
+from bot.processes import stop_signals
 from bot.services.hosting.heap import share_one_heap
 from bot.services.hosting.runtime import running_services
-from bot.services.worker import stop_signals
 from bot.settings import Settings
 from bot.timings import Timings
 

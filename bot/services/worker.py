@@ -1,10 +1,6 @@
 """Runs heavy jobs in a second process, where they cannot starve replies of the interpreter."""
 
 import asyncio
-import multiprocessing
-import os
-import signal
-import threading
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import suppress
@@ -13,6 +9,7 @@ from typing import Any, TypeVar, TypeVarTuple
 
 from bot.errors import BabbleError
 from bot.logs import start_logging
+from bot.processes import second_process
 from bot.services.turns import FIRST, Turns
 from bot.timings import Timings
 
@@ -45,14 +42,10 @@ class Worker:
         if self._idle:
             self._idle.cancel()
         if self._pool:
-            with suppress(
-                BrokenExecutor
-            ):  # it may have been killed while idle, which is no fault of this job
+            # It may have been killed while idle, which is no fault of this job.
+            with suppress(BrokenExecutor):
                 return await self._submit(self._pool, job)
-        # Spawned, since forking a process that has threads is unsafe, and Windows cannot.
-        self._pool = ProcessPoolExecutor(
-            1, multiprocessing.get_context("spawn"), _prepare, (self._log_level,)
-        )
+        self._pool = second_process(partial(start_logging, self._log_level))
         try:
             return await self._submit(self._pool, job)
         except BrokenExecutor as error:
@@ -82,22 +75,3 @@ class Worker:
             if pool := self._pool:
                 self._pool = None
                 await asyncio.to_thread(pool.shutdown)
-
-
-def _prepare(log_level: str) -> None:
-    start_logging(log_level)
-    # Terminals and service managers signal the whole group, but the bot still needs us for its last sweep.
-    for number in stop_signals():
-        signal.signal(number, signal.SIG_IGN)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-
-
-def _end_with_parent() -> None:
-    """A killed bot must not leave a worker writing files behind its successor's back."""
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
-
-
-def stop_signals() -> list[signal.Signals]:
-    return [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGBREAK") if hasattr(signal, name)]

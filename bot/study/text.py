@@ -7,12 +7,10 @@ from itertools import islice
 
 import numpy as np
 
-from bot.message import BATCH_MESSAGES, Message
 from bot.ngram.index import packing, second_core
 from bot.ngram.index.arrays import Array
 from bot.ngram.index.encoder import BOUNDARY_LABEL, TOKENS, Encoder, Unit, numbers_of
 from bot.ngram.index.model import MaskedSegment
-from bot.ngram.index.shared_encoder import SharedEncoder
 from bot.study.reading import Piece
 from bot.study.units import LETTERS
 from bot.text import tokens as text_tokens
@@ -63,18 +61,22 @@ class Text:
 @second_core.allowed()
 def encode(sides: Iterable[Iterable[Piece]], unit: Unit, *, ignore_case: bool = False) -> Text:
     """Each side must have at least one piece."""
-    encoder = SharedEncoder(unit)
+    encoder = Encoder(unit)
     arrays: list[Array] = []
     side_ends, has_chat = [0], []
     for pieces in sides:
         has_chat.append(False)
-        for piece in _in_large_batches(pieces):
-            array = _encode_piece(piece, unit, encoder)
-            arrays.append(_with_space_tokens(array, encoder.entries[_SPACE]) if unit is LETTERS else array)
+        side: list[Array] = []
+        for piece in pieces:
+            side += _encode_piece(piece, unit, encoder)
             has_chat[-1] |= not isinstance(piece, str)
+        side += encoder.finish()
+        arrays += (
+            [_with_space_tokens(each, encoder.entries[_SPACE]) for each in side] if unit is LETTERS else side
+        )
         side_ends.append(sum(map(len, arrays)))
     tokens = np.concatenate(arrays)
-    del arrays, array, piece
+    del arrays, side, piece
     labels = list(encoder.entries)
     spellings, form_of_entry = _spellings_and_forms(encoder.entries, unit, ignore_case)
     forms = form_of_entry[packing.entries_of(tokens)]
@@ -113,44 +115,35 @@ def _spellings_and_forms(
     return spellings, forms
 
 
-def _in_large_batches(pieces: Iterable[Piece]) -> Iterator[Piece]:
-    """Each call of the encoder passes over all the chunks that it knows, so few calls are faster."""
-    batch: list[Message] = []
-    for piece in pieces:
-        if isinstance(piece, list):
-            batch += piece
-        if batch and (len(batch) >= BATCH_MESSAGES or not isinstance(piece, list)):
-            yield batch
-            batch = []
-        if not isinstance(piece, list):
-            yield piece
-    if batch:
-        yield batch
-
-
-def _encode_piece(piece: Piece, unit: Unit, encoder: Encoder) -> Array:
+def _encode_piece(piece: Piece, unit: Unit, encoder: Encoder) -> list[Array]:
+    """What is finished by now, of this piece and those before it. The rest stays with the encoder."""
     if isinstance(piece, str):
-        return _encode_prose(piece, unit, encoder)
+        return encoder.finish() + _encode_prose(piece, unit, encoder)
     if isinstance(piece, MaskedSegment) and unit is TOKENS:
-        tokens = piece.tokens()
+        earlier = encoder.finish()
         entries = numbers_of(piece.segment.vocabulary.labels.unpack(), encoder.entries)
-        return packing.renumbered(tokens, entries)
+        return [*earlier, packing.renumbered(piece.tokens(), entries)]
     messages = piece.segment.messages(piece.alive) if isinstance(piece, MaskedSegment) else piece
-    return encoder.encode([message.content for message in messages])
+    return encoder.add([message.content for message in messages])
 
 
-def _encode_prose(text: str, unit: Unit, encoder: Encoder) -> Array:
-    arrays = []
+def _encode_prose(text: str, unit: Unit, encoder: Encoder) -> list[Array]:
+    blocks: list[Array] = []
+    spacings = []
     for block, is_spaced in _blocks(text, "\n " if unit is TOKENS else " "):
         # By lines, so that a stray backtick cannot make one token of many pages.
-        lines = block.split("\n") if unit is TOKENS else [block]
-        tokens = encoder.encode(lines)
-        is_boundary = tokens == packing.BOUNDARY
-        line_starts = is_boundary[:-1].nonzero()[0] + 1
-        tokens[line_starts] = packing.with_spacing(tokens[line_starts], True)
-        tokens[:1] = packing.with_spacing(tokens[:1], is_spaced)
-        arrays.append(tokens[~is_boundary])
-    return np.concatenate([*arrays, np.array([packing.BOUNDARY], np.uint32)])
+        blocks += encoder.add(block.split("\n") if unit is TOKENS else [block])
+        spacings.append(is_spaced)
+    return [*map(_as_one_line, blocks + encoder.finish(), spacings), np.array([packing.BOUNDARY], np.uint32)]
+
+
+def _as_one_line(tokens: Array, is_spaced: bool) -> Array:
+    is_boundary = tokens == packing.BOUNDARY
+    line_starts = is_boundary[:-1].nonzero()[0] + 1
+    tokens[line_starts] = packing.with_spacing(tokens[line_starts], True)
+    tokens[:1] = packing.with_spacing(tokens[:1], is_spaced)
+    line: Array = tokens[~is_boundary]
+    return line
 
 
 def _blocks(text: str, spaces: str) -> Iterator[tuple[str, bool]]:

@@ -1,7 +1,7 @@
 """The ways to cut a text besides the bot's own `TOKENS`."""
 
 import re
-from collections.abc import Iterator, Sequence
+from functools import partial
 
 import regex
 
@@ -18,7 +18,9 @@ def _whole_words(chunk: str) -> list[str]:
         return [chunk]
     found: list[str] = []
     for run in filter(None, _BREAKS.split(chunk)):
-        found += tokens.split_chunk(run) if tokens.has_japanese(run) or _JAPANESE_MARK.search(run) else [run]
+        found += (
+            tokens.split_chunks([run])[0] if tokens.has_japanese(run) or _JAPANESE_MARK.search(run) else [run]
+        )
     return found
 
 
@@ -26,9 +28,6 @@ def _letters(chunk: str) -> list[str]:
     return (list(chunk) if chunk.isascii() else _LETTER.findall(chunk)) or [""]
 
 
-def _at_spaces(texts: Sequence[str]) -> Iterator[list[str]]:
-    return (text.split(" ") for text in texts)
-
-
-WHOLE_WORDS = Unit(_at_spaces, _whole_words)  # with their punctuation, except in Japanese
-LETTERS = Unit(_at_spaces, _letters)  # as a reader counts them: a joined emoji is one, and so is a space
+WHOLE_WORDS = Unit(partial(map, _whole_words))  # with their punctuation, except in Japanese
+# As a reader counts them: a joined emoji is one, and so is a space.
+LETTERS = Unit(partial(map, _letters))

@@ -7,7 +7,7 @@ however many words it has, and its label is its spelling after the prefix `HIDDE
 
 import re
 from bisect import bisect
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from itertools import accumulate
 
 import regex
@@ -71,37 +71,50 @@ def chunks(text: str) -> list[str]:
     return text.split(" ")
 
 
-def chunks_of_each(texts: Sequence[str]) -> Iterator[list[str]]:
-    """The same as `map(chunks, texts)`. One search of them all for each hint costs half as much."""
-    spaced = [text if " " in text else "" for text in texts]
-    joined, ends = "\n".join(spaced), list(accumulate(len(text) + 1 for text in spaced))
+def unusual_chunks(texts: Sequence[str]) -> dict[str, list[str]]:
+    """The `chunks` of each text that is not simply cut at every space.
+
+    One search of them all for each hint costs half as much as calling `chunks` on each.
+    """
+    joined, ends = "\n".join(texts), list(accumulate(len(text) + 1 for text in texts))
     hinted = set()
     for hint in _MARKUP_WITH_SPACES, *hidden.CROSSING_HINTS:
         start = 0
         while found := hint.search(joined, start):
-            hinted.add(number := bisect(ends, found.start()))
+            hinted.add(texts[number := bisect(ends, found.start())])
             start = ends[number]
-    return (chunks(text) if number in hinted else text.split(" ") for number, text in enumerate(texts))
+    return {text: cut for text in hinted if len(cut := chunks(text)) <= text.count(" ")}
 
 
-def split_chunk(chunk: str) -> list[str]:
-    """The tokens of one chunk; at least one, which may be empty."""
-    if plain := _WORD_IN_MARKS.fullmatch(chunk):
-        return [chunk] if plain[2] == chunk else list(filter(None, plain.groups()))
-    if not chunk:
-        return [chunk]
-    spans = hidden.spans(chunk)
-    return _with_hidden(split_openly(chunk), spans) if spans else split_openly(chunk)
+def split_chunks(chunks: Sequence[str]) -> list[list[str]]:
+    """The tokens of each chunk; at least one, which may be empty.
+
+    Each step is taken for all of them before the next, since MeCab is faster with the processor's cache to itself.
+    """
+    plain = map(_WORD_IN_MARKS.fullmatch, chunks)
+    split = [list(filter(None, word.groups())) if word else [""] for word in plain]
+    others = [number for number, chunk in enumerate(chunks) if chunk and not split[number][0]]
+    matches = [_token().findall(chunks[number]) for number in others]
+    runs = sorted({match[1] for some in matches for match in some if match[1]})
+    analysed = dict(zip(runs, map(japanese.analyse, runs), strict=True))
+    for number, some in zip(others, matches, strict=True):
+        tokens, spans = _tokens_of(some, analysed.__getitem__), hidden.spans(chunks[number])
+        split[number] = _with_hidden(tokens, spans) if spans else tokens
+    return split
 
 
 def split_openly(text: str) -> list[str]:
     """The tokens of `text`, with links and secrets cut up like anything else."""
+    return _tokens_of(_token().findall(text), japanese.analyse)
+
+
+def _tokens_of(matches: list[tuple[str, ...]], analyse: Callable[[str], list[str]]) -> list[str]:
     tokens: list[str] = []
-    for space, run, underscores, inner, other in _token().findall(text):
+    for space, run, underscores, inner, other in matches:
         if run:
-            labels = japanese.analyse(run)
-            labels[0] = space + labels[0]
-            tokens += labels
+            first = len(tokens)
+            tokens += analyse(run)
+            tokens[first] = space + tokens[first]
         elif underscores:
             tokens += (space + underscores, *split_openly(inner), underscores)
         elif space or other:
@@ -132,9 +145,10 @@ def _with_hidden(tokens: list[str], spans: list[tuple[int, int]]) -> list[str]:
 
 def tokenize(text: str) -> list[str]:
     tokens: list[str] = []
-    known: dict[str, list[str]] = {}
-    for chunk in chunks(text):
-        first, *rest = known.get(chunk) or known.setdefault(chunk, split_chunk(chunk))
+    distinct = list(dict.fromkeys(found := chunks(text)))
+    split = dict(zip(distinct, split_chunks(distinct), strict=True))
+    for chunk in found:
+        first, *rest = split[chunk]
         tokens += (" " + first if tokens else first, *rest)
     return tokens
 

@@ -62,7 +62,9 @@ def test_every_run_of_words_stands_in_the_constitution(babble, context):
 @pytest.mark.parametrize(("context", "start", "excluded"), [(2, "吾輩は", ""), (1, "吾輩", EXCLUSIONS)])
 def test_the_cat_says_one_sentence_whose_every_step_is_in_the_novel(babble, context, start, excluded):
     path = corpus_file("neko.txt")
-    source = [tokens.spelling_of(label) for label in tokens.split_chunk(path.read_text(encoding="utf-8"))]
+    source = [
+        tokens.spelling_of(label) for label in tokens.split_chunks([path.read_text(encoding="utf-8")])[0]
+    ]
     steps = followers_by_context(source, context)
 
     written = babble(

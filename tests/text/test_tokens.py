@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from bot.text import hidden, markup, words
 from bot.text.commands import is_bot_command
 from bot.text.language import language_of
-from bot.text.tokens import chunks, chunks_of_each, spelling_of, split_chunk, split_openly, tokenize
+from bot.text.tokens import chunks, spelling_of, split_chunks, split_openly, tokenize, unusual_chunks
 from bot.text.words import describe
 from tests.texts import mixed_text
 
@@ -212,7 +212,7 @@ def test_a_command_names_the_remedy_when_mecab_cannot_be_imported(tmp_path, comm
     )
 )
 def test_the_short_way_through_a_chunk_gives_the_tokens_of_the_long_way(chunk):
-    assert (split_chunk(chunk) == split_openly(chunk)) == (not hidden.spans(chunk))
+    assert (split_chunks([chunk]) == [split_openly(chunk)]) == (not hidden.spans(chunk))
 
 
 def test_texts_are_chunked_together_exactly_as_each_is_alone():
@@ -235,4 +235,5 @@ def test_texts_are_chunked_together_exactly_as_each_is_alone():
     ]
     pieces += [" ", " ", " ", "\n", "a", ":", "パスワードは", "비번", "](", ""]
     texts = ["".join(rng.choices(pieces, k=rng.randrange(7))) for _ in range(5_000)]
-    assert list(chunks_of_each(texts)) == list(map(chunks, texts))
+    unusual = unusual_chunks(texts)
+    assert [unusual.get(text) or text.split(" ") for text in texts] == list(map(chunks, texts))

@@ -46,6 +46,15 @@ def first_of_each(values: Array) -> Array:
     return firsts
 
 
+def sorted_with_order(values: Array) -> tuple[Array, Array]:
+    """For uint32: the values sorted, and the index that each had. Equal ones keep their order."""
+    # Sorting each value and its index as one number is several times faster than `argsort`.
+    pairs = np.empty(len(values), [("index", "<u4"), ("value", "<u4")])
+    pairs["index"], pairs["value"] = np.arange(len(pairs), dtype=np.uint32), values
+    pairs.view("<u8").sort()
+    return pairs["value"], pairs["index"]
+
+
 def sorted_distinct(values: Array) -> Array:
     ordered = np.sort(values)
     return np.append(ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]])

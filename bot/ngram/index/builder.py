@@ -1,19 +1,18 @@
 """Builds segments from messages, from other segments, or from both."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
 from bot.message import Message
 from bot.ngram.index import packing
 from bot.ngram.index.arrays import Array, PackedStrings
-from bot.ngram.index.encoder import TOKENS, numbering, numbers_of
+from bot.ngram.index.encoder import TOKENS, Encoder, numbering, numbers_of
 from bot.ngram.index.grams import GramIndex, GramTable
 from bot.ngram.index.lines import Commonest, Fingerprinter, Fingerprints, Lines
 from bot.ngram.index.model import MaskedSegment
 from bot.ngram.index.segment import NUMBER_COLUMNS, Origins, Segment
-from bot.ngram.index.shared_encoder import SharedEncoder
 from bot.ngram.index.support import graded
 from bot.ngram.index.vocabulary import Vocabulary
 from bot.text import words
@@ -56,32 +55,31 @@ def build_parts(*materials: Material) -> list[MaskedSegment]:
 
 class _Builder:
     def __init__(self) -> None:
-        self._encoder = SharedEncoder(TOKENS)
+        self._encoder = Encoder(TOKENS)
         self._author_numbers = numbering()
         self._origins: list[tuple[Array, ...]] = []
         self._tokens: list[Array] = []
         self._token_count = 0
-        # The last batch is left unfinished while the next is read, which keeps a second core busy.
-        self._unfinished: Callable[[], Array] | None = None
-        self._most_unfinished_tokens = 0
+        self._most_unfinished_tokens: deque[int] = deque()  # for each batch that the encoder still has
 
     def is_empty(self) -> bool:
         return not self._origins
 
     def is_full(self) -> bool:
-        if self._token_count + self._most_unfinished_tokens >= FULL_SEGMENT_TOKENS:
-            self._catch_up()
+        while (
+            self._token_count < FULL_SEGMENT_TOKENS <= self._token_count + sum(self._most_unfinished_tokens)
+        ):
+            self._collect(self._encoder.finish(leave=len(self._most_unfinished_tokens) - 1))
         return self._token_count >= FULL_SEGMENT_TOKENS
 
     def add_messages(self, messages: Sequence[Message]) -> None:
         self._add_origins(Origins.of(messages), slice(None))
         texts = [message.content for message in messages]
-        self._catch_up()
-        self._unfinished = self._encoder.begin(texts)
-        self._most_unfinished_tokens = sum(map(len, texts)) + _MOST_EMPTY_TOKENS * len(texts)
+        self._most_unfinished_tokens.append(sum(map(len, texts)) + _MOST_EMPTY_TOKENS * len(texts))
+        self._collect(self._encoder.add(texts))
 
     def add_part(self, part: MaskedSegment) -> None:
-        self._catch_up()
+        self._collect(self._encoder.finish())
         segment, tokens = part.segment, part.tokens()
         entries = _renumber(packing.entries_of(tokens), segment.vocabulary.labels, self._encoder.entries)
         self._add_tokens(packing.pack(entries, packing.is_spaced(tokens)))
@@ -95,14 +93,14 @@ class _Builder:
         self._tokens.append(tokens)
         self._token_count += len(tokens)
 
-    def _catch_up(self) -> None:
-        if self._unfinished:
-            self._add_tokens(self._unfinished())
-        self._unfinished, self._most_unfinished_tokens = None, 0
+    def _collect(self, finished: list[Array]) -> None:
+        for tokens in finished:
+            self._add_tokens(tokens)
+            self._most_unfinished_tokens.popleft()
 
     def finish(self) -> Segment:
         authors, *numbers = map(np.concatenate, zip(*self._origins, strict=True))
-        self._catch_up()
+        self._collect(self._encoder.finish())
         tokens = np.concatenate(self._tokens)
         labels = list(self._encoder.entries)
         del self._origins, self._tokens, self._encoder

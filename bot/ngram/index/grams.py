@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from bot.ngram.index import packing
-from bot.ngram.index.arrays import Array
+from bot.ngram.index.arrays import Array, sorted_with_order
 from bot.ngram.index.narrow import Narrow
 
 MAX_ORDER = 3
@@ -43,7 +43,7 @@ class GramTable:
         """Index a text given as one hash a token. Its last two tokens start no gram."""
         grams = pack(hashes[:-2], hashes[1:-1], hashes[2:])
         del hashes
-        positions = grams.argsort().astype(np.uint32)
+        positions = _order_of(grams)
         grams = grams[positions]
         is_start = np.ones(len(grams) + 1, bool)
         np.not_equal(grams[1:], grams[:-1], out=is_start[1:-1])
@@ -107,6 +107,14 @@ class GramIndex:
     def _grams_at(self, slots: Array, order: int) -> Array:
         positions = _OFFSETS[:order] + self.positions[slots]
         return pack(*self.forms.take(packing.entries_of(self.tokens[positions])))
+
+
+def _order_of(grams: Array) -> Array:
+    """What a stable `argsort` gives, as uint32, by sorting on the low halves and then on the high ones."""
+    low, high = grams.astype("<u8", copy=False).view("<u4").reshape(-1, 2).T
+    by_low = sorted_with_order(low)[1].copy()
+    order: Array = by_low[sorted_with_order(high[by_low])[1]]
+    return order
 
 
 def block_size(slot_count: int) -> int:

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from bot.ngram.index.arrays import Array, running_total, spans
+from bot.ngram.index.arrays import Array, running_total, sorted_with_order, spans
 from bot.ngram.index.narrow import Narrow
 from bot.text import words
 
@@ -70,11 +70,8 @@ class Lines(Fingerprints):
 
     @classmethod
     def build(cls, fingerprints: Array) -> Self:
-        # Sorting the pairs as single numbers is several times faster than a stable `argsort`.
-        pairs = np.empty(len(fingerprints), [("number", "<u4"), ("fingerprint", "<u4")])
-        pairs["number"], pairs["fingerprint"] = np.arange(len(pairs)), fingerprints
-        pairs.view("<u8").sort()
-        return cls(pairs["fingerprint"].copy(), Narrow.of(pairs["number"]))
+        ordered, numbers = sorted_with_order(fingerprints)
+        return cls(ordered.copy(), Narrow.of(numbers))
 
 
 @dataclass(frozen=True)

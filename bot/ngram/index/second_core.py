@@ -2,98 +2,53 @@
 
 import gc
 import os
-import signal
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from importlib import import_module
-from typing import Any, TypeVar
+from functools import partial
+from typing import TYPE_CHECKING, TypeVar
 
-_Item = TypeVar("_Item")
+if TYPE_CHECKING:
+    from bot.ngram.index.helper import Helper
+
 _Result = TypeVar("_Result")
 
 # Of UTF-8: about half a second's work in any language, which repays starting a process.
 FEWEST_BYTES = 500_000
-_READY = "ready"
+_STRINGS_A_JOB = 2_000
+_SAMPLED_ONE_IN = 50
 _OBJECTS_BETWEEN_COLLECTIONS = 500_000
+# Threads carry jobs to the helper and back. At Python's usual 5 ms, it would mostly wait for them.
+_SWITCH_SECONDS = 0.0002
 
 
-class Helper:
-    """A process that starts when it is asked to. If it fails, the caller does the work and meets the error."""
-
+class _Allowance:
     def __init__(self) -> None:
-        self._process: Any = None
-        self._is_ready = self._is_busy = self._has_failed = False
+        self.helper: Helper | None = None
+        self._bytes = 0
 
-    def start(self) -> None:
-        if self._process or self._has_failed:
-            return
-        import multiprocessing
+    def expect(self, more_bytes: int) -> None:
+        was_small, self._bytes = self._bytes < FEWEST_BYTES, self._bytes + more_bytes
+        if was_small and self._bytes >= FEWEST_BYTES and (os.cpu_count() or 1) > 1:
+            from bot.ngram.index.helper import Helper
 
-        context = multiprocessing.get_context("spawn")
-        with self._surviving_failure():
-            self._pipe, far_end = context.Pipe()
-            process = context.Process(target=_serve, args=(far_end.recv, far_end.send), daemon=True)
-            process.start()
-            self._process = process
-            far_end.close()
-
-    def is_ready(self, patience: float = 0) -> bool:
-        """Whether it has started, and owes no answer."""
-        if self._process and not (self._is_ready or self._has_failed):
-            with self._surviving_failure():
-                self._is_ready = self._pipe.poll(patience) and self._pipe.recv() == _READY
-        return self._is_ready and not self._is_busy
-
-    def is_starting(self) -> bool:
-        return self._process is not None and not (self.is_ready() or self._is_busy or self._has_failed)
-
-    def send(self, function: Callable[..., object], *arguments: object) -> None:
-        self._is_busy = True
-        with self._surviving_failure():
-            self._pipe.send((function, arguments))
-
-    def has_answered(self) -> bool:
-        with self._surviving_failure():
-            return self._pipe.poll()
-        return False
-
-    def receive(self) -> Any:
-        """What the function that was sent returned, or None if the helper has failed."""
-        self._is_busy = False
-        with self._surviving_failure():
-            return self._pipe.recv()
-        return None
-
-    def stop(self) -> None:
-        if self._process:
-            self._process.terminate()
-            self._process.join()
-            self._pipe.close()
-
-    @contextmanager
-    def _surviving_failure(self) -> Iterator[None]:
-        try:
-            yield
-        except (EOFError, OSError):
-            self._is_ready, self._has_failed = False, True
+            with suppress(
+                OSError, NotImplementedError
+            ):  # some containers have no shared memory for its locks
+                self.helper = Helper(_prepare)
 
 
-def _serve(receive: Callable[[], tuple[Callable[..., object], Any]], send: Callable[[object], None]) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+def _prepare() -> None:
+    """Done ahead, so that no job waits for the imports or for the largest pattern to compile."""
+    from importlib import import_module
+
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    with suppress(Exception):  # the pipe closes when the parent ends, however it ends
-        # Done ahead, so that the parent never waits for the imports or for the largest pattern to compile.
-        import_module("bot.ngram.index.builder")
-        import_module("bot.text.tokens").split_openly("")
-        send(_READY)
-        while True:
-            function, arguments = receive()
-            send(function(*arguments))
+    import_module("bot.ngram.index.builder")
+    import_module("bot.text.tokens").split_openly("")
 
 
-_helper: ContextVar[Helper | None] = ContextVar("helper", default=None)
-current_helper = _helper.get
+_allowance: ContextVar[_Allowance | None] = ContextVar("allowance", default=None)
 
 
 @contextmanager
@@ -103,25 +58,33 @@ def allowed(expected_bytes: int = 0) -> Iterator[None]:
     The helper starts when a text proves large, or at once if `expected_bytes` foretells it.
     This also looks for reference cycles less often. Encoding makes none, and looking costs a tenth more.
     """
-    helper = Helper() if (os.cpu_count() or 1) > 1 else None
-    before, thresholds = _helper.set(helper), gc.get_threshold()
+    allowance = _Allowance()
+    before, thresholds, interval = _allowance.set(allowance), gc.get_threshold(), sys.getswitchinterval()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    sys.setswitchinterval(_SWITCH_SECONDS)
     try:
-        if helper and expected_bytes >= FEWEST_BYTES:
-            helper.start()
+        allowance.expect(expected_bytes)
         yield
     finally:
+        if allowance.helper:
+            allowance.helper.stop()
+        sys.setswitchinterval(interval)
         gc.set_threshold(*thresholds)
-        _helper.reset(before)
-        if helper:
-            helper.stop()
+        _allowance.reset(before)
 
 
-def in_halves(function: Callable[[Sequence[_Item]], _Result], items: Sequence[_Item]) -> list[_Result]:
-    """The results for each half of `items` if a helper is ready, and otherwise the one for all of them."""
-    if not (helper := current_helper()) or not helper.is_ready():
-        return [function(items)]
-    middle = len(items) // 2
-    helper.send(function, items[middle:])
-    ours, theirs = function(items[:middle]), helper.receive()
-    return [ours, function(items[middle:]) if theirs is None else theirs]
+def expect(texts: Sequence[str]) -> None:
+    """Note that these are about to be worked on."""
+    if allowance := _allowance.get():
+        allowance.expect(len("".join(texts[::_SAMPLED_ONE_IN]).encode(errors="replace")) * _SAMPLED_ONE_IN)
+
+
+def begin(function: Callable[[Sequence[str]], _Result], strings: Sequence[str]) -> Iterator[_Result]:
+    """The results for one slice of `strings` after another. A helper, if there is one, starts on them now."""
+    starts = range(0, len(strings), _STRINGS_A_JOB)
+    jobs: list[Callable[[], _Result]] = [
+        partial(function, strings[at : at + _STRINGS_A_JOB]) for at in starts
+    ]
+    if (allowance := _allowance.get()) and allowance.helper:
+        jobs = list(map(allowance.helper.begin, jobs))
+    return (job() for job in jobs)

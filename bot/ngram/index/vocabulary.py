@@ -57,7 +57,7 @@ class Descriptions(NamedTuple):
 
 def descriptions_of(labels: list[str]) -> Descriptions:
     if len(labels) > _CACHED_LABELS // 2:  # which would only flush the cache
-        packed = second_core.in_halves(_all_described, labels)
+        packed = list(second_core.begin(_all_described, labels))
     else:
         packed = list(map(_recently_described, labels))
     described = np.frombuffer(b"".join(packed), "<u8,<u8,<u4,<u4")
