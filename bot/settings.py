@@ -10,6 +10,7 @@ import msgspec
 from dotenv import dotenv_values
 
 from bot.errors import BabbleError
+from bot.sizes import Sizes
 
 _Numbers = Annotated[str, msgspec.Meta(pattern=r"^\d+(\s*,\s*\d+)*$")]
 
@@ -33,6 +34,7 @@ class Settings(msgspec.Struct, frozen=True, rename=lambda name: f"BABBLE_{name.u
     shard_count: Annotated[int, msgspec.Meta(ge=1)] | None = None
     metrics_port: Annotated[int, msgspec.Meta(ge=1, le=65535)] | None = None
     metrics_host: str = "127.0.0.1"
+    sizes: Sizes = msgspec.field(default_factory=Sizes)  # not for the host to set
 
     def __repr__(self) -> str:
         return "Settings(...)"  # the token and the database's password must never reach a log

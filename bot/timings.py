@@ -15,6 +15,7 @@ class Timings:
     request_seconds: float = 0.1  # a fifth of Discord's 50 requests a second
     first_retry_seconds: float = 1  # for Discord and for the database
     check_seconds: float = 1.5  # a reply's wait for its sources to be compared
+    audit_delay_seconds: float = 0  # from a gap to the audit's first page
     register_retry_seconds: float = 30
 
     # Answering
@@ -35,6 +36,8 @@ class Timings:
     sweep_retry_seconds: float = 60
     gather_seconds: float = 0.1  # for a larger batch of changes, unless someone is waiting
     busy_seconds: float = 2  # for another program's lock on SQLite; read once, at the start
+    log_patience_seconds: float = 10  # for another program to stop reading SQLite's write-ahead log
+    erasing_step_seconds: float = 0.01  # of a large erasure; other servers' writes wait for one step
     stalled_seconds: float = 30  # after which a write that has not ended fails the health check
     poll_seconds: float = 1  # for the host's orders, and for opt-outs at other hosts
     summary_seconds: float = 3600

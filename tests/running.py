@@ -1,14 +1,23 @@
 """Runs the real bot in the test's own event loop, against the loopback Discord."""
 
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 
 from bot.gateway.client import BabbleClient
 from bot.services.hosting.runtime import running_services
+from bot.store.changes import USUAL_WEIGHT
 from bot.timings import Rate, Timings
 from tests.loopback import eventually, pointed_at
 
 UNLIMITED = Rate(1_000_000, 1)
+NEVER = 3600  # seconds
+SMALL_INDEX = 8 * USUAL_WEIGHT
+
+
+def worker_thread():
+    """It starts far sooner than the real worker's process."""
+    return ThreadPoolExecutor(1)
 
 
 def quick_timings():
@@ -29,10 +38,10 @@ def quick_timings():
 
 
 @asynccontextmanager
-async def running_bot(discord, settings, timings=None):
+async def running_bot(discord, settings, timings=None, start_worker=None):
     with pointed_at(discord.port):
         async with (
-            running_services(settings, timings or quick_timings()) as services,
+            running_services(settings, timings or quick_timings(), start_worker) as services,
             BabbleClient(services) as client,
         ):
             connection = asyncio.create_task(client.start(discord.token))

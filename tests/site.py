@@ -17,7 +17,7 @@ from bot.services.channels.stored import read_channel
 from bot.services.files.pretrained import model_path
 from bot.services.training import trainer
 from tests.loopback import BotProcess, eventually
-from tests.running import learned, quick_timings, running_bot, settled
+from tests.running import NEVER, SMALL_INDEX, learned, quick_timings, running_bot, settled, worker_thread
 
 
 def files_holding(settings, *words):
@@ -71,16 +71,22 @@ class Site:
         self.author, self.bystander = (
             discord.add_member(self.server, name) for name in ("author", "bystander")
         )
-        self.client = None
+        self.client = self._start_worker = None
         self._running = AsyncExitStack()
 
     @property
     def services(self):
         return self.client.services
 
+    def use_small_indexes(self):
+        self.settings.sizes.smallest_index, self._start_worker = SMALL_INDEX, worker_thread
+
+    def hold_back_the_audit(self):
+        self.timings.audit_delay_seconds = NEVER
+
     async def start(self, *, wait=True):
         self.client = await self._running.enter_async_context(
-            running_bot(self.discord, self.settings, self.timings)
+            running_bot(self.discord, self.settings, self.timings, self._start_worker)
         )
         if wait:
             await self.idle()
@@ -113,7 +119,8 @@ class Site:
 
         async def is_idle():
             await settled(self.discord, self.client)
-            return self.services.tasks.is_idle and self.client.parts.audit.is_idle
+            has_audited = self.client.parts.audit.is_idle or self.timings.audit_delay_seconds == NEVER
+            return self.services.tasks.is_idle and has_audited
 
         await eventually(is_idle, 60, "the bot to finish its background work")
         await self.services.write_queue.saved()

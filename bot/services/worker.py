@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Executor
 from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar, TypeVarTuple
@@ -15,14 +15,19 @@ from bot.timings import Timings
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
+StartWorker = Callable[[], Executor]
+
+
+def worker_process(log_level: str = "INFO") -> Executor:
+    return second_process(partial(start_logging, log_level))
 
 
 class Worker:
     """Does one job at a time. The process starts on first need and ends when idle, to give its memory back."""
 
-    def __init__(self, log_level: str, timings: Timings) -> None:
-        self._log_level, self._timings = log_level, timings
-        self._pool: ProcessPoolExecutor | None = None
+    def __init__(self, start: StartWorker, timings: Timings) -> None:
+        self._start, self._timings = start, timings
+        self._pool: Executor | None = None
         self._idle: asyncio.TimerHandle | None = None
         self._turns = Turns()
         self._job: asyncio.Task[Any] | None = None
@@ -45,7 +50,7 @@ class Worker:
             # It may have been killed while idle, which is no fault of this job.
             with suppress(BrokenExecutor):
                 return await self._submit(self._pool, job)
-        self._pool = second_process(partial(start_logging, self._log_level))
+        self._pool = self._start()
         try:
             return await self._submit(self._pool, job)
         except BrokenExecutor as error:
@@ -53,7 +58,7 @@ class Worker:
             raise BabbleError("The worker process died, perhaps for lack of memory.") from error
 
     @staticmethod
-    async def _submit(pool: ProcessPoolExecutor, job: Callable[[], T]) -> T:
+    async def _submit(pool: Executor, job: Callable[[], T]) -> T:
         return await asyncio.wrap_future(await asyncio.to_thread(pool.submit, job))
 
     def _on_done(self, server: int, job: asyncio.Task[Any]) -> None:

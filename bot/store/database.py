@@ -39,7 +39,8 @@ class Database:
     def __init__(self, settings: Settings, timings: Timings | None = None) -> None:
         """Open the database, creating or upgrading it if need be."""
         self.is_sqlite = not settings.database_url
-        self._busy_seconds = (timings or Timings()).busy_seconds
+        self.timings = timings or Timings()
+        self._busy_seconds = self.timings.busy_seconds
         self._file = settings.sqlite_file
         if self.is_sqlite:
             self._engine, self.name = sqlite.sqlite_engine(self._file, self._busy_seconds), str(self._file)

@@ -13,7 +13,6 @@ from bot.store.texts import IS_LIVE
 # Text is about a quarter of the file, so at this share a third or more of the text is dead.
 DEAD_SHARE = 0.1
 FEWEST_DEAD_BYTES = 100_000
-LOG_PATIENCE_SECONDS = 10.0
 STEP_ROWS = 1_000
 _STEP_PAGES = 250
 _BETWEEN_STEPS_SECONDS = 0.002  # a lock goes to whoever asks first, which would be us again
@@ -34,7 +33,7 @@ def clear_erased_text(database: Database) -> bool:
 
 
 def _empty_log(database: Database) -> None:
-    deadline = time.monotonic() + LOG_PATIENCE_SECONDS
+    deadline = time.monotonic() + database.timings.log_patience_seconds
     while not database.try_to_empty_log():
         if time.monotonic() > deadline:
             raise StoreError(

@@ -17,8 +17,6 @@ from bot.store.database import Database, in_groups
 from bot.store.erasure import rows as erasure_rows
 from bot.store.schema import erased_members, messages, places, prompts, unfinished
 
-# Other servers' writes wait for one step of a large erasure, so a step is short.
-STEP_SECONDS = 0.01
 STEP_ROWS = 100
 
 _STORED = Bulk(
@@ -55,7 +53,7 @@ def apply_changes(database: Database, changes: Sequence[ch.Change]) -> list[ch.E
 
 def erase_a_step(database: Database, erasure: ch.Erasure) -> bool:
     """Remove some of an erasure's rows, and say whether none is left. Until then it is on record as unfinished."""
-    deadline = monotonic() + STEP_SECONDS
+    deadline = monotonic() + database.timings.erasing_step_seconds
     key = msgspec.json.encode(erasure).decode()
     with database.writing() as connection:
         batch = _Batch(connection)

@@ -1,17 +1,6 @@
-import asyncio
-
 import pytest
 
-from bot.services.files import indexes
-from bot.services.worker import Worker
 from tests.site import Site
-
-
-@pytest.fixture
-def small_indexes(monkeypatch):
-    """Index files from eight messages on. Jobs run in a thread, since a process would not see that number."""
-    monkeypatch.setattr(indexes, "FILE_MESSAGES", 8)
-    monkeypatch.setattr(Worker, "_run", lambda self, job: asyncio.to_thread(job))
 
 
 @pytest.fixture
@@ -23,7 +12,8 @@ async def bare_site(discord, settings):
 
 
 @pytest.fixture
-def site(small_indexes, bare_site):
+def site(bare_site):
+    bare_site.use_small_indexes()
     return bare_site
 
 

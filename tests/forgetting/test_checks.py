@@ -2,7 +2,6 @@
 
 import pytest
 
-from bot.gateway.fetching.audit import Audit
 from tests.loopback import eventually
 from tests.site import numbered
 
@@ -10,8 +9,8 @@ SECRETS = [f"{who} hid the marmalade {where}" for who in ("we", "they") for wher
 
 
 @pytest.fixture(autouse=True)
-def no_audit(monkeypatch):
-    monkeypatch.setattr(Audit, "owe", lambda *_: None)
+def no_audit(site):
+    site.hold_back_the_audit()
 
 
 async def heard(site, channel=None, **options):
@@ -117,7 +116,8 @@ async def test_when_checks_fail_it_speaks_from_what_needs_none(live, trouble):
 async def test_where_history_is_withheld_it_speaks_unchecked_and_status_says_so(live):
     await buried(live)
     live.discord.overwrite(live.general, live.discord.bot, deny="read_message_history")
-    await live.restart()
+    async with live.down():
+        live.timings.audit_delay_seconds = 0
 
     assert "marmalade" in await heard(live)
     assert pages_read(live) == 0

@@ -7,13 +7,12 @@ import psutil
 import pytest
 
 from bot.ngram.index import file
-from bot.services.files import copies
 
 
 @pytest.fixture
 async def trained(site, monkeypatch):
     """Small files are copied and mapped too."""
-    monkeypatch.setattr(copies, "SMALLEST_COPIED_BYTES", 0)
+    site.settings.sizes.smallest_copied_bytes = 0
     monkeypatch.setattr(file, "_SMALLEST_MAPPED_BYTES", 0)
     site.said = site.say_all(["marmalade", "kept"])
     site.model = site.train(site.export_file(site.said))

@@ -100,10 +100,10 @@ async def test_a_commit_that_only_seemed_to_fail_still_reaches_the_open_model(li
     assert await live.texts() == ["fixed"]
 
 
-async def test_a_full_queue_leaves_a_gap_for_catch_up_and_drops_no_deletion(live, monkeypatch):
+async def test_a_full_queue_leaves_a_gap_for_catch_up_and_drops_no_deletion(live):
     early = live.say_all(numbered("early", 150))
     await live.idle()
-    monkeypatch.setattr(write_queue, "MOST_QUEUED", 20)
+    live.settings.sizes.queued_chat = 20
 
     with live.locked_database():
         live.say_all(numbered("flood", 300))
@@ -180,24 +180,26 @@ async def test_indexes_newer_than_a_restored_database_are_not_believed(live, tmp
 
 def finish_late(path):
     path.with_suffix(".begun").touch()
-    time.sleep(0.3)
+    while not path.with_suffix(".released").exists():
+        time.sleep(0.01)
     path.touch()
 
 
 async def test_a_job_keeps_its_turn_when_its_caller_is_cancelled(tmp_path):
-    pool, path = worker.Worker("INFO", Timings(worker_idle_seconds=0)), tmp_path / "done"
+    pool, path = worker.Worker(worker.worker_process, Timings(worker_idle_seconds=0)), tmp_path / "done"
     caller = asyncio.create_task(pool.run(finish_late, path))
     await eventually(path.with_suffix(".begun").exists, 60)
 
     caller.cancel()
-    await asyncio.sleep(0.05)
+    await asyncio.wait([caller])
+    path.with_suffix(".released").touch()
     await pool.close()
 
     assert path.exists()
 
 
 async def test_a_worker_that_died_is_replaced():
-    pool = worker.Worker("INFO", Timings())
+    pool = worker.Worker(worker.worker_process, Timings())
 
     with pytest.raises(BabbleError, match="worker process died"):
         await pool.run(os._exit, 1)
@@ -207,7 +209,7 @@ async def test_a_worker_that_died_is_replaced():
 
 
 async def test_a_worker_that_was_killed_while_idle_costs_no_job():
-    pool = worker.Worker("INFO", Timings())
+    pool = worker.Worker(worker.worker_process, Timings())
     first = await pool.run(os.getpid)
 
     psutil.Process(first).kill()

@@ -3,7 +3,6 @@
 import pytest
 from msgspec.structs import replace
 
-from bot.gateway.fetching.audit import Audit
 from tests.loopback import BOT_DEFAULT, bits, eventually, payloads
 from tests.site import numbered, stored_texts
 
@@ -63,8 +62,8 @@ async def test_an_archived_thread_is_kept_and_checked(live, away):
     assert await live.texts() == ["kept"]
 
 
-async def test_the_first_reply_waits_for_the_check(live, monkeypatch):
-    monkeypatch.setattr(Audit, "owe", lambda *_: None)
+async def test_the_first_reply_waits_for_the_check(live):
+    live.hold_back_the_audit()
     doomed = live.say("the marmalade is a secret")
     async with live.down():
         live.discord.delete(doomed)

@@ -1,6 +1,5 @@
 """`/babble-admin history`."""
 
-from bot.gateway.fetching.audit import Audit
 from tests.loopback import eventually
 from tests.running import learned
 from tests.site import numbered
@@ -17,13 +16,13 @@ async def start_slowly(site):
     site.timings.request_seconds = 0.1
     interaction = await site.run("babble-admin history")
     await eventually(lambda: pages_fetched(site) >= 3)
-    site.timings.request_seconds = 3600
+    site.discord.hold("GET .*/messages")
     return interaction
 
 
 def speed_up(site):
     site.timings.request_seconds = 0.001
-    site.client.parts.pacer._grant_next()
+    site.discord.release()
 
 
 async def test_history_learns_the_past_with_public_threads_and_nothing_twice(site):
@@ -97,12 +96,12 @@ async def test_history_shows_progress_and_leaves_babble_answering(site):
     assert "under way" in (await site.answer("babble-admin status")).content
 
 
-async def test_history_resumes_after_a_restart_where_it_stopped(site, monkeypatch):
+async def test_history_resumes_after_a_restart_where_it_stopped(site):
     await start_slowly(site)
     await site.stop()
     before = pages_fetched(site)
-    monkeypatch.setattr(Audit, "owe", lambda *_: None)
-    site.timings.request_seconds = 0.001
+    site.hold_back_the_audit()
+    speed_up(site)
 
     await site.start()
 

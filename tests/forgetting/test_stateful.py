@@ -24,6 +24,7 @@ from bot.services.learning.learner import Said
 from bot.services.training import trainer
 from bot.settings import Settings
 from bot.store.records import Place
+from tests.running import SMALL_INDEX, worker_thread
 
 GUILD, CHANNEL, THREAD = 1, 2, 3
 WORDS = ["the", "The", "cat", "sat", "on", "mats.", "猫が好き", "🐈"]
@@ -53,6 +54,7 @@ class Forgetting(RuleBasedStateMachine):
         super().__init__()
         self.folder = tempfile.TemporaryDirectory()
         self.settings = Settings(data_dir=f"{self.folder.name}/data", models_dir=f"{self.folder.name}/models")
+        self.settings.sizes.smallest_index = SMALL_INDEX
         self.runner, self.running = asyncio.Runner(), AsyncExitStack()
         self.ids = count(2**50, 2**23)
         self.events = []
@@ -64,7 +66,9 @@ class Forgetting(RuleBasedStateMachine):
         )
 
     def start(self):
-        self.services = self.runner.run(self.running.enter_async_context(running_services(self.settings)))
+        self.services = self.runner.run(
+            self.running.enter_async_context(running_services(self.settings, start_worker=worker_thread))
+        )
 
     def teardown(self):
         try:
@@ -169,7 +173,7 @@ class Forgetting(RuleBasedStateMachine):
             assert ngram_counts(model) == afresh
 
 
-def test_any_steps_leave_the_counts_of_a_model_built_afresh(small_indexes):
+def test_any_steps_leave_the_counts_of_a_model_built_afresh():
     limits = hypothesis_settings(max_examples=15, stateful_step_count=40)
 
     run_state_machine_as_test(Forgetting, settings=limits)

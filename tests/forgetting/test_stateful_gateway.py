@@ -16,11 +16,11 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from bot.gateway.fetching import pages
 from bot.settings import Settings
 from tests.loopback import Discord
 from tests.site import Site
 
+PAGE = 4
 picks = st.integers(0, 1000)
 # What members do while the bot cannot hear it.
 doings = st.lists(
@@ -35,6 +35,8 @@ class Gaps(RuleBasedStateMachine):
         folder = self.stack.enter_context(tempfile.TemporaryDirectory())
         self.discord = self.run(self.stack.enter_async_context(Discord(ack_deadline=15)))
         self.site = Site(self.discord, Settings(data_dir=f"{folder}/data", models_dir=f"{folder}/models"))
+        self.site.use_small_indexes()
+        self.site.settings.sizes.history_page = PAGE
         self.stack.push_async_callback(self.site.stop)
         self.thread = self.discord.add_thread(self.site.general)
         self.words = (f"word{'x' * (number // 26)}{chr(ord('a') + number % 26)}q" for number in count())
@@ -82,7 +84,7 @@ class Gaps(RuleBasedStateMachine):
 
     @initialize()
     def fill_several_pages(self):
-        self.do([("say", 0)] * 3 * pages.PAGE)
+        self.do([("say", 0)] * 3 * PAGE)
 
     @rule(doings=doings)
     def chat(self, doings):
@@ -142,7 +144,5 @@ class Gaps(RuleBasedStateMachine):
             assert not unwanted.intersection(re.findall(r"\w+", reply.content.lower()))
 
 
-def test_downtime_lost_sessions_invitations_lost_access_and_refusals(small_indexes, monkeypatch):
-    monkeypatch.setattr(pages, "PAGE", 4)
-
+def test_downtime_lost_sessions_invitations_lost_access_and_refusals():
     run_state_machine_as_test(Gaps, settings=hypothesis_settings(max_examples=6, stateful_step_count=12))

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from bot.services.forgetting import sweeper
-from bot.services.worker import Worker
+from bot.services.worker import Worker, worker_process
 from bot.timings import Timings
 from tests.forgetting.secret_words import secret_word, secret_words_on_disk
 from tests.loopback import eventually
@@ -17,7 +17,7 @@ ROWS = 12_000
 @pytest.fixture
 async def search(settings):
     """In another process: closing a file that SQLite has open in this one would drop its locks."""
-    searcher = Worker("INFO", Timings())
+    searcher = Worker(worker_process, Timings())
     yield lambda: searcher.run(secret_words_on_disk, settings)
     await searcher.close()
 

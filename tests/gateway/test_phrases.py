@@ -2,7 +2,6 @@
 
 import asyncio
 
-from bot.gateway.fetching.audit import Audit
 from bot.services.replying import phrasebook
 from bot.study import phrases
 from tests.loopback import BOT_DEFAULT, bits
@@ -57,7 +56,6 @@ async def test_only_members_who_may_be_imitated_can_be_shown(live):
 
 
 async def test_a_crowd_of_requests_is_turned_away_rather_than_queued(live, monkeypatch):
-    monkeypatch.setattr(phrasebook, "_MOST_WAITING", 1)
     drawn = asyncio.Event()
 
     async def slowly(*_, **__):
@@ -66,7 +64,7 @@ async def test_a_crowd_of_requests_is_turned_away_rather_than_queued(live, monke
 
     with monkeypatch.context() as patch:
         patch.setattr(live.client.services.worker, "run", slowly)
-        first = await live.discord.command("phrases", live.general, live.author)
+        first, *_ = [await live.run("phrases") for _ in range(phrasebook.MOST_WAITING)]
         assert (await live.answer("phrases")).content == english("phrases.busy")
         drawn.set()
         assert "purple walrus" in (await first.answer()).content
@@ -88,8 +86,8 @@ async def test_the_chart_of_a_channel_that_the_bot_cannot_view_has_no_made_up_na
     assert titles == ["Phrases of #general", "Phrases of this channel"]
 
 
-async def test_a_phrase_that_was_deleted_in_a_gap_is_not_shown(live, monkeypatch):
-    monkeypatch.setattr(Audit, "owe", lambda *_: None)
+async def test_a_phrase_that_was_deleted_in_a_gap_is_not_shown(live):
+    live.hold_back_the_audit()
     doomed = await live.chat(*chatter("purple walrus"))
     await live.chat(*chatter("golden quokka"), *(f"line {number}" for number in range(150)))
     assert "walrus" in (await live.answer("phrases")).content

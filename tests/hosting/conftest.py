@@ -1,6 +1,5 @@
 import pytest
 
-from tests.forgetting.conftest import small_indexes  # noqa: F401
 from tests.store.conftest import either_settings, postgres_url  # noqa: F401
 
 

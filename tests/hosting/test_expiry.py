@@ -10,7 +10,6 @@ from msgspec.structs import replace
 from bot.message import Message, id_from_time
 from bot.ngram.index.builder import build_segments
 from bot.ngram.index.file import read_model, write_draft
-from bot.services.files import indexes
 from bot.services.forgetting.expiry import DAY
 from bot.services.hosting.runtime import running_services
 from bot.services.training import trainer
@@ -96,9 +95,8 @@ async def test_after_a_limit_is_lifted_history_may_learn_again_but_no_import_may
     assert [message.content for message in read_model(targets[0].path).messages()] == ["recent"]
 
 
-async def test_under_a_limit_the_data_folder_levels_off_over_a_year(settings, small_indexes, monkeypatch):
-    monkeypatch.setattr(indexes, "FILE_MESSAGES", 1_000)
-    monkeypatch.setattr(indexes, "LARGEST_FILE_WEIGHT", 150_000)
+async def test_under_a_limit_the_data_folder_levels_off_over_a_year(settings):
+    settings.sizes.smallest_index, settings.sizes.largest_index = 64_000, 150_000
     rng, lines, sizes = random.Random(0), small_talk(2_000), []
     async with running(replace(settings, keep_days=30)) as services:
         for day in range(0, 365, 10):

@@ -9,17 +9,15 @@ import pytest
 
 from bot.message import MAX_ID
 from bot.services.channels import channel
-from bot.services.files import indexes
 from bot.services.hosting.runtime import running_services
-from bot.services.learning import write_queue
 from bot.store import changes as ch
-from bot.store import writing
 from bot.store.reading import Store
 from bot.store.records import Place
 from bot.store.unsaved import Reserve
 from bot.store.writing import apply_changes, erase_a_step
 from bot.timings import Timings
 from tests.loopback import eventually
+from tests.running import SMALL_INDEX
 from tests.store.rows import AUTHOR, BASE, CHANNEL, ELSEWHERE, GUILD, OTHER_GUILD, heard, texts
 
 
@@ -44,9 +42,9 @@ def fill(store, count, text="line"):
     ],
     ids=["flood", "deletions", "one large deletion", "fresh start", "opt-out"],
 )
-async def test_another_server_s_changes_overtake_a_burst(services, monkeypatch, burst):
-    monkeypatch.setattr(writing, "STEP_SECONDS", 0)
-    monkeypatch.setattr(indexes, "FILE_MESSAGES", 10**6)
+async def test_another_server_s_changes_overtake_a_burst(services, burst):
+    services.timings.erasing_step_seconds = 0
+    services.settings.sizes.smallest_index = 10**9
     fill(services.store, 10_000)
     for change in *burst, heard(50_000, "mine", place=ELSEWHERE, author=7), ch.Delete(OTHER_GUILD, [5]):
         services.write_queue.add(change)
@@ -58,8 +56,8 @@ async def test_another_server_s_changes_overtake_a_burst(services, monkeypatch, 
     assert len(texts(services.store)) in (0, 30_000)
 
 
-async def test_a_flood_of_long_messages_fills_only_its_own_server_s_queue(services, monkeypatch):
-    monkeypatch.setattr(write_queue, "MOST_QUEUED", 1_000)
+async def test_a_flood_of_long_messages_fills_only_its_own_server_s_queue(services):
+    services.settings.sizes.queued_chat = 1_000
 
     for number in range(10):
         services.write_queue.add(heard(number, "あ" * 4_000))
@@ -79,9 +77,8 @@ async def test_an_erasure_is_set_aside_while_the_writer_is_busy_and_health_notic
     await eventually(lambda: Reserve(settings.data).read() == [])
 
 
-async def test_a_wide_erasure_that_a_crash_cut_short_is_finished_at_the_next_start(settings, monkeypatch):
-    monkeypatch.setattr(writing, "STEP_SECONDS", 0)
-    with closing(Store(settings)) as store:
+async def test_a_wide_erasure_that_a_crash_cut_short_is_finished_at_the_next_start(settings):
+    with closing(Store(settings, Timings(erasing_step_seconds=0))) as store:
         fill(store, 1_000)
         assert not erase_a_step(store, ch.ResetChannel(GUILD, CHANNEL.id, 1))
 
@@ -138,8 +135,8 @@ async def test_few_long_messages_are_indexed_by_the_worker_and_not_in_the_bot(se
     assert tokenized == [] and list(settings.data.glob("indexes/*/*.babble"))
 
 
-async def test_one_deletion_rewrites_one_small_index_file(small_indexes, services, settings, monkeypatch):
-    monkeypatch.setattr(indexes, "LARGEST_FILE_WEIGHT", 500 * ch.USUAL_WEIGHT)
+async def test_one_deletion_rewrites_one_small_index_file(services, settings):
+    settings.sizes.smallest_index, settings.sizes.largest_index = SMALL_INDEX, 500 * ch.USUAL_WEIGHT
     fill(services.store, 2_000)
     await services.model_cache.open(GUILD, CHANNEL.id)
     before = {path: path.stat().st_ino for path in settings.data.glob("indexes/*/*")}

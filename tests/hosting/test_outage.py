@@ -3,7 +3,6 @@
 import pytest
 from msgspec.structs import replace
 
-from bot.services.learning import write_queue
 from tests.hosting.relay import Relay
 from tests.loopback import eventually
 from tests.site import Site, numbered
@@ -43,8 +42,8 @@ async def test_an_outage_delays_learning_but_not_replies_and_loses_nothing(site,
     assert await site.texts() == [*before, "said in the dark"]
 
 
-async def test_what_overflows_the_queue_in_an_outage_is_fetched_afterwards(site, relay, monkeypatch):
-    monkeypatch.setattr(write_queue, "MOST_QUEUED", 20)
+async def test_what_overflows_the_queue_in_an_outage_is_fetched_afterwards(site, relay):
+    site.settings.sizes.queued_chat = 20
     await site.texts()
 
     relay.cut()

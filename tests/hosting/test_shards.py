@@ -6,7 +6,8 @@ from contextlib import AsyncExitStack
 import pytest
 from msgspec.structs import replace
 
-from bot.services.files.indexes import FILE_MESSAGES
+from bot.sizes import Sizes
+from bot.store.changes import USUAL_WEIGHT
 from tests.loopback import BotProcess, eventually
 from tests.running import babble
 from tests.site import numbered, stored_texts
@@ -85,7 +86,7 @@ async def test_an_opt_out_at_one_process_takes_effect_at_the_other(discord, flee
 
 
 async def test_a_fresh_process_takes_over_a_killed_one_s_shard_with_nothing_lost(discord, fleet, tmp_path):
-    indexed = numbered("porridge with salt", FILE_MESSAGES)
+    indexed = numbered("porridge with salt", Sizes().smallest_index // USUAL_WEIGHT)
     *_, deleted, edited = fleet.say(1, indexed)
     await fleet.stores(1, indexed)
 

@@ -58,6 +58,7 @@ class Discord(Actions):
         self.posts = Answers()
         self.requests = []
         self._failures = []
+        self._held, self._is_released = "", asyncio.Event()
         self._faults = []
 
     async def __aenter__(self):
@@ -73,6 +74,7 @@ class Discord(Actions):
         return self
 
     async def __aexit__(self, *exception):
+        self.release()
         self.gateway.abort()
         await self._runner.cleanup()
         if self._faults:
@@ -187,6 +189,14 @@ class Discord(Actions):
     def fail_next(self, pattern, status=503, code=0, *, times=1):
         self._failures += [(pattern, wire.ApiError(status, code, "Planned failure")) for _ in range(times)]
 
+    def hold(self, pattern):
+        """Such requests get no answer until `release`."""
+        self._held = pattern
+        self._is_released.clear()
+
+    def release(self):
+        self._is_released.set()
+
     def stop_failing(self):
         self._failures.clear()
 
@@ -219,6 +229,8 @@ class Discord(Actions):
                 raise wire.ApiError(401, 0, "401: Unauthorized")
             if self.rest_delay:
                 await asyncio.sleep(self.rest_delay)
+        if self._held and entry.matches(self._held):
+            await self._is_released.wait()
         for index, (pattern, error) in enumerate(self._failures):
             if entry.matches(pattern):
                 del self._failures[index]

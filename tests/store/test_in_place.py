@@ -14,7 +14,7 @@ import sqlalchemy as sa
 
 from bot.message import MAX_ID
 from bot.store import changes as ch
-from bot.store import upkeep, writing
+from bot.store import upkeep
 from bot.store.database import StoreError
 from bot.store.reading import Store
 from bot.store.upkeep import clear_erased_text, reclaim_space
@@ -136,8 +136,8 @@ def test_the_log_is_owed_a_sweep_only_after_text_was_erased(store):
     assert [clear_erased_text(store), clear_erased_text(store), texts(store)] == [True, False, ["two"]]
 
 
-def test_the_sweep_stays_owed_while_another_program_reads_the_old_pages(sqlite, settings, monkeypatch):
-    monkeypatch.setattr(upkeep, "LOG_PATIENCE_SECONDS", 0.01)
+def test_the_sweep_stays_owed_while_another_program_reads_the_old_pages(sqlite, settings):
+    sqlite.timings.log_patience_seconds = 0.01
     apply_changes(sqlite, [heard(1, "zq1qz")])
     with closing(sqlite3.connect(settings.sqlite_file, isolation_level=None)) as reader:
         reader.execute("BEGIN")
@@ -149,8 +149,8 @@ def test_the_sweep_stays_owed_while_another_program_reads_the_old_pages(sqlite, 
     assert clear_erased_text(sqlite) and not numbers_on_disk(settings)
 
 
-def test_a_wide_erasure_goes_in_steps_and_is_on_record_from_the_first(store, monkeypatch):
-    monkeypatch.setattr(writing, "STEP_SECONDS", 0)
+def test_a_wide_erasure_goes_in_steps_and_is_on_record_from_the_first(store):
+    store.timings.erasing_step_seconds = 0
     apply_changes(store, [heard(number, "line") for number in range(250)])
     opt_out = ch.EraseMember(ch.EVERYWHERE, AUTHOR, MAX_ID)
 

@@ -33,7 +33,7 @@ class Audit:
     """Takes the places in rotation: each one's newest page first, then the rest from new to old."""
 
     def __init__(self, services: Services, reader: Reader, clock: DiscordClock) -> None:
-        self._places = services.learner.places
+        self._places, self._timings = services.learner.places, services.timings
         self._reader, self._clock = reader, clock
         self._attempts = Attempts("The audit", services, reader.held)
         self._due: dict[int, float] = {}  # when each place that is owed an audit gets its next turn
@@ -48,7 +48,7 @@ class Audit:
 
     def owe(self, places: Iterable[Place]) -> None:
         for place in places:
-            self._due[place.id] = 0
+            self._due[place.id] = monotonic() + self._timings.audit_delay_seconds
             self._resting.discard(place.id)
             self._top_unread.add(place.id)
         self._is_wanted.set()

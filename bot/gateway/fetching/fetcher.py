@@ -8,7 +8,7 @@ from typing import Literal
 from bot.gateway import access
 from bot.gateway.fetching.attempts import Attempts, Outcome
 from bot.gateway.fetching.held import Held
-from bot.gateway.fetching.pages import PAGE, Page, Reader
+from bot.gateway.fetching.pages import Page, Reader
 from bot.gateway.pacer import Urgency
 from bot.message import MAX_ID
 from bot.services.hosting.runtime import Services
@@ -99,7 +99,7 @@ class Fetcher:
             await reader.wait_for_room(place.guild)
             places.start_catching_up(place)
             newest, older_count, page = place.cursor, 0, Page()
-            while self._unexpired(place, page.next_before) and older_count < PAGE:
+            while self._unexpired(place, page.next_before) and older_count < reader.page_size:
                 page = await reader.read(
                     place,
                     channel,

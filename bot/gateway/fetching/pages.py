@@ -15,7 +15,7 @@ from bot.services.hosting.runtime import Services
 from bot.store.changes import ORIGINAL
 from bot.store.records import Place
 
-PAGE = 100
+_THREADS_A_PAGE = 100
 
 
 class Unreadable(Exception):
@@ -39,7 +39,7 @@ class Reader:
     def __init__(
         self, services: Services, pacer: Pacer, get_guild: Callable[[int], discord.Guild | None]
     ) -> None:
-        self.held = Held(services, get_guild)
+        self.held, self.page_size = Held(services, get_guild), services.settings.sizes.history_page
         self._services, self._places = services, services.learner.places
         self._pacer, self._get_guild = pacer, get_guild
 
@@ -80,10 +80,10 @@ class Reader:
         newest_known = max(place.cursor, last_message_id(channel))
         self._check_readable(place, channel)
         anchor = discord.Object(before) if before != MAX_ID else None
-        history = cast(discord.abc.Messageable, channel).history(limit=PAGE, before=anchor)
+        history = cast(discord.abc.Messageable, channel).history(limit=self.page_size, before=anchor)
         messages = [message async for message in history][::-1]
         ids = [message.id for message in messages]
-        low = ids[0] if len(ids) == PAGE else 0
+        low = ids[0] if len(ids) == self.page_size else 0
         # A message newer than all of these may have been written after Discord made up the page.
         high = before if anchor else max([newest_known, *ids]) + 1
         deleted, deleted_from_file = await self.held.missing(place, file, low, high, ids)
@@ -122,7 +122,7 @@ class Reader:
             async for thread in parent.archived_threads(limit=None):
                 yield thread
                 count += 1
-                if count % PAGE == 0:  # the next one costs a request
+                if count % _THREADS_A_PAGE == 0:  # the next one costs a request
                     await self._pacer.turn(urgency, parent.guild.id)
 
     def _check_readable(self, place: Place, channel: access.Channel) -> None:

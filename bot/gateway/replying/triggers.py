@@ -36,10 +36,13 @@ class Triggers:
         self._chime_tries = RateLimit(services.timings.chime_tries)
 
     def on_message(self, message: discord.Message, channel: access.Channel, place: Place) -> None:
-        is_addressed = is_addressed_to_us(message, channel.guild)
-        if is_addressed or any(self._guilds[place.guild].chime_percent.values()):
-            speaking = (self._answer if is_addressed else self._chime)(message, channel, place)
-            self._tasks.start("Answering a message", speaking)
+        if is_addressed_to_us(message, channel.guild):
+            self._tasks.start("Answering a message", self._answer(message, channel, place))
+        elif highest := max(self._guilds[place.guild].chime_percent.values(), default=0):
+            # The dice come first, since they rule out most messages at no cost.
+            roll = random.random() * 100
+            if roll < highest or place.channel in self._owed_a_chime:
+                self._tasks.start("Chiming in", self._chime(message, channel, place, roll))
 
     async def _compose(self, channel: access.Channel, place: Place, request: Request) -> Reply | None:
         try:
@@ -66,11 +69,13 @@ class Triggers:
         if reply := await self._compose(channel, place, self._request(message, channel, place)):
             await post_answer(reply, message, channel, as_reply=True)
 
-    async def _chime(self, message: discord.Message, channel: access.Channel, place: Place) -> None:
+    async def _chime(
+        self, message: discord.Message, channel: access.Channel, place: Place, roll: float
+    ) -> None:
         percent = self._guilds.chime_percent(place, is_covered=self._coverage.covers(channel))
         if not percent:
             return self._owed_a_chime.discard(place.channel)
-        is_chosen = random.random() * 100 < percent
+        is_chosen = roll < percent
         if not (is_chosen or place.channel in self._owed_a_chime) or not self._may_answer(
             message, channel, place
         ):

@@ -80,9 +80,9 @@ class ChannelModel:
         self.unindexed = 0  # the weight of the messages that were in no index file at loading
         self.file_problem = ""
         self.is_closed = False
-        self._store, self._indexes = store, indexes.Indexes(store, settings.data, channel)
-        self._path = model_path(settings.models, channel)
-        self._read_pretrained = read_pretrained or partial(read_through_copy, settings.data)
+        self._store, self._indexes = store, indexes.Indexes(store, settings, channel)
+        self._path, self._sizes = model_path(settings.models, channel), settings.sizes
+        self._read_pretrained = read_pretrained or partial(read_through_copy, settings)
         self._stamp: Stamp | None = None
         self._read: _Files = {}
         self._parts = _Parts()
@@ -117,7 +117,7 @@ class ChannelModel:
             if may_refuse:
                 raise NeedsIndexing from error
             indexed, indexed_through = [], 0
-        most = _MOST_UNINDEXED * indexes.smallest_file_weight()
+        most = _MOST_UNINDEXED * self._sizes.smallest_index
         self.unindexed = self._store.stretch(self.channel, indexed_through, up_to=most).weight
         if may_refuse and self.unindexed >= most:
             raise NeedsIndexing

@@ -30,7 +30,7 @@ class Indexer:
             self.note_more(guild, channel, weight)
 
     def _is_due(self, channel: int) -> bool:
-        return self._unindexed[channel] >= indexes.smallest_file_weight()
+        return self._unindexed[channel] >= self._settings.sizes.smallest_index
 
     async def _keep_up(self, guild: int, channel: int) -> None:
         try:

@@ -14,9 +14,7 @@ from bot.ngram.index.file import SUFFIX, UnreadableModel, read_segments
 from bot.ngram.index.segment import Segment
 from bot.private_files import write_private
 from bot.services.files.pretrained import Stamp, stamp_of
-
-# A smaller model takes little memory, and a file descriptor is worth more.
-SMALLEST_COPIED_BYTES = 2**20
+from bot.settings import Settings
 
 
 def _folder(data: Path) -> Path:
@@ -27,11 +25,11 @@ def _copy_of(data: Path, model: Path, stamp: Stamp) -> Path:
     return _folder(data) / f"{model.stem}.{xxh3_64_hexdigest(repr(stamp.identity).encode())}{SUFFIX}"
 
 
-def read_through_copy(data: Path, model: Path, stamp: Stamp) -> list[Segment]:
+def read_through_copy(settings: Settings, model: Path, stamp: Stamp) -> list[Segment]:
     """Where a copy cannot be had, as on a full disk, the model is read into memory instead."""
-    copy = _copy_of(data, model, stamp)
+    copy, smallest = _copy_of(settings.data, model, stamp), settings.sizes.smallest_copied_bytes
     with suppress(OSError, UnreadableModel):
-        if not copy.exists() and not stamp.is_outdated and model.stat().st_size >= SMALLEST_COPIED_BYTES:
+        if not copy.exists() and not stamp.is_outdated and model.stat().st_size >= smallest:
             copy.parent.mkdir(0o700, exist_ok=True)
             with model.open("rb") as source:
                 write_private(source, copy)

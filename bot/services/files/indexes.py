@@ -25,26 +25,17 @@ from bot.ngram.index.file import (
 from bot.ngram.index.model import MaskedSegment
 from bot.ngram.index.segment import Segment
 from bot.settings import Settings
-from bot.store.changes import USUAL_WEIGHT
 from bot.store.reading import Store, Stretch
 from bot.store.tallies import CHECKSUM_MODULUS, Tally
 
 log = logging.getLogger(__name__)
 
-# Less text than this many usual messages is indexed in memory when the channel is opened.
-FILE_MESSAGES = 5_000
-# One deletion rewrites one file, so this bounds what it costs in writing and in memory.
-LARGEST_FILE_WEIGHT = 16_000_000
 # A file is merged with newer ones unless it is this many times their size, so total work stays near linear.
 _GROWTH = 4
 # Other servers' jobs wait for the one that is under way.
 _TOKENIZING_SECONDS = 3.0
 _WEIGHT_AT_ONCE = 500_000
 _NAME = re.compile(rf"(\d+)-(\d+)\{SUFFIX}")
-
-
-def smallest_file_weight() -> int:
-    return FILE_MESSAGES * USUAL_WEIGHT
 
 
 def index_folder(data: Path) -> Path:
@@ -59,17 +50,16 @@ class IndexFile(NamedTuple):
 
 class Progress(NamedTuple):
     has_changed: bool
-    is_behind: (
-        bool  # on the text that was there at the start; what arrives meanwhile could keep it busy for ever
-    )
+    # On the text that was there at the start, since what arrives meanwhile could keep it busy for ever.
+    is_behind: bool
 
 
 class Indexes:
     """One channel's index files. Only the bot's worker may change them."""
 
-    def __init__(self, store: Store, data: Path, channel: int) -> None:
-        self._store, self._channel = store, channel
-        self._folder = index_folder(data) / str(channel)
+    def __init__(self, store: Store, settings: Settings, channel: int) -> None:
+        self._store, self._sizes, self._channel = store, settings.sizes, channel
+        self._folder = index_folder(settings.data) / str(channel)
 
     def files(self) -> list[IndexFile]:
         """Files that cover the store from its start without a gap, the widest first where a merge left both."""
@@ -166,10 +156,8 @@ class Indexes:
         """Write one more file if enough text has none."""
         files = self.files()
         after = files[-1].through if files else 0
-        if (
-            self._store.stretch(self._channel, after, up_to=smallest_file_weight()).weight
-            < smallest_file_weight()
-        ):
+        enough = self._sizes.smallest_index
+        if self._store.stretch(self._channel, after, up_to=enough).weight < enough:
             return Progress(has_changed=False, is_behind=False)
         newest = self._store.newest_seq(self._channel)
         with self._dropping_if_unusable():
@@ -186,8 +174,8 @@ class Indexes:
 
         def batches() -> Iterator[list[Message]]:
             nonlocal new
-            while new.weight < LARGEST_FILE_WEIGHT and (not new.weight or process_time() < deadline):
-                room = min(_WEIGHT_AT_ONCE, LARGEST_FILE_WEIGHT - new.weight)
+            while new.weight < self._sizes.largest_index and (not new.weight or process_time() < deadline):
+                room = min(_WEIGHT_AT_ONCE, self._sizes.largest_index - new.weight)
                 more = self._store.stretch(self._channel, new.through, up_to=room)
                 yield from self._store.messages(self._channel, new.through, more.through)
                 new = Stretch(new.weight + more.weight, more.through)
@@ -199,7 +187,7 @@ class Indexes:
     def _merge(self, files: list[IndexFile], segments: list[Segment], new: Stretch) -> None:
         kept, weight = list(files), new.weight
         while kept:
-            room = min(_GROWTH * weight, LARGEST_FILE_WEIGHT - weight)
+            room = min(_GROWTH * weight, self._sizes.largest_index - weight)
             older = self._store.stretch(self._channel, kept[-1].after, kept[-1].through, up_to=room)
             if older.weight >= room:
                 break
@@ -230,7 +218,7 @@ def _refuse_if_outdated(file: IndexFile) -> None:
 def update_index(settings: Settings, channel: int, verify: bool) -> Progress:
     """A job for the worker process, which is short however large the channel is."""
     with closing(Store(settings)) as store:
-        indexes = Indexes(store, settings.data, channel)
+        indexes = Indexes(store, settings, channel)
         if verify:
             indexes.verify()
         return indexes.extend()

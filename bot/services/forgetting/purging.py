@@ -43,7 +43,7 @@ def list_chores(settings: Settings, servers: Collection[int], new_models: Collec
     with closing(Store(settings)) as store:
         for channel in indexed_channels(settings.data):
             if _is_among(guild := store.server_of(channel), servers):
-                indexes = Indexes(store, settings.data, channel)
+                indexes = Indexes(store, settings, channel)
                 indexes.tidy()
                 chores += [Chore(guild, channel, through=file.through) for file in indexes.files()]
         for chore in _models(settings, store):
@@ -85,7 +85,7 @@ def do_chores(settings: Settings, chores: list[Chore]) -> Swept:
 def _purge(settings: Settings, store: Store, chore: Chore) -> bool:
     if chore.model:
         return pretrained.purge(chore.model, Erased(store.erasures(chore.channel, chore.guild)))
-    return Indexes(store, settings.data, chore.channel).purge(chore.through)
+    return Indexes(store, settings, chore.channel).purge(chore.through)
 
 
 def damaged_models(settings: Settings, guild: int, channel: int, member: int) -> list[Path]:

@@ -17,7 +17,6 @@ from bot.settings import Settings
 from bot.store.reading import Store
 from bot.store.records import Place
 from bot.store.unsaved import Reserve
-from bot.timings import Timings
 
 
 class Model(Struct):
@@ -63,7 +62,9 @@ def list_servers(settings: Settings) -> list[Server]:
     with closing(Store(settings)) as store:
         stored = store.guild_settings(None, None)
         # The write queue is never run, so nothing can be changed through it.
-        guilds = Guilds(WriteQueue(store, Reserve(settings.data), Timings(), lambda effects: None), stored)
+        guilds = Guilds(
+            WriteQueue(store, Reserve(settings.data), settings.sizes, lambda effects: None), stored
+        )
         feeding: defaultdict[int, defaultdict[int, list[Place]]] = defaultdict(lambda: defaultdict(list))
         for place in store.places(None, None):
             feeding[place.guild][place.channel].append(place)

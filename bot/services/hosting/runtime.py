@@ -23,7 +23,7 @@ from bot.services.learning.write_queue import WriteQueue
 from bot.services.replying.phrasebook import Phrasebook
 from bot.services.replying.replies import ChannelReplies
 from bot.services.tasks import Tasks
-from bot.services.worker import Worker
+from bot.services.worker import StartWorker, Worker, worker_process
 from bot.settings import Settings
 from bot.store.changes import Effect, Learned
 from bot.store.reading import Store
@@ -35,11 +35,11 @@ log = logging.getLogger(__name__)
 
 
 class Services:
-    def __init__(self, settings: Settings, store: Store, reserve: Reserve, timings: Timings) -> None:
-        self.settings, self.store, self.timings = settings, store, timings
+    def __init__(self, settings: Settings, store: Store, reserve: Reserve, worker: Worker) -> None:
+        self.settings, self.store, self.timings = settings, store, store.timings
         self.tasks = Tasks()
-        self.worker = Worker(settings.log_level, timings)
-        self.write_queue = WriteQueue(store, reserve, timings, self._on_effects)
+        self.worker = worker
+        self.write_queue = WriteQueue(store, reserve, settings.sizes, self._on_effects)
         self.write_queue.dated = partial(after_training, settings.models)
         self.guilds = Guilds(
             self.write_queue, store.guild_settings(settings.shards, settings.shard_count), settings.allows
@@ -75,19 +75,22 @@ def _opened(settings: Settings, timings: Timings) -> Store:
     return Store(settings, timings)
 
 
-def _recovered_services(settings: Settings, store: Store, timings: Timings) -> Services:
+def _recovered_services(settings: Settings, store: Store, worker: Worker) -> Services:
     """First finish what the last run left undone."""
     for erasure in store.unfinished_erasures(settings.shards, settings.shard_count):
         while not erase_a_step(store, erasure):
             pass
     reserve = Reserve(settings.data)
     reserve.store_in(store)
-    return Services(settings, store, reserve, timings)
+    return Services(settings, store, reserve, worker)
 
 
 @asynccontextmanager
-async def running_services(settings: Settings, timings: Timings | None = None) -> AsyncIterator[Services]:
+async def running_services(
+    settings: Settings, timings: Timings | None = None, start_worker: StartWorker | None = None
+) -> AsyncIterator[Services]:
     timings = timings or Timings()
+    worker = Worker(start_worker or partial(worker_process, settings.log_level), timings)
     remedy = "Stop it, or give this one its own BABBLE_DATA_DIR."
     with (
         sole_use_of_data(settings, remedy),
@@ -95,7 +98,7 @@ async def running_services(settings: Settings, timings: Timings | None = None) -
     ):
         log.info("Data folder: %s", settings.data)
         log.info("Models folder: %s", settings.models)
-        services = await asyncio.to_thread(_recovered_services, settings, store, timings)
+        services = await asyncio.to_thread(_recovered_services, settings, store, worker)
         opt_outs = {} if store.is_sqlite else await asyncio.to_thread(store.opt_outs, 0)
         writing = Tasks().start("Writing to the store", services.write_queue.run())
         services.tasks.keep("Sweeping", services.sweeper.run(timings))

@@ -9,17 +9,13 @@ from time import monotonic
 
 from bot.services.learning.lanes import Lanes, Waiting, member_lane
 from bot.services.learning.safekeeping import Safekeeper
+from bot.sizes import Sizes
 from bot.store.changes import Change, Effect, Erasure, Heard, ResetChannel, WideErasure
 from bot.store.database import Database, StoreError
 from bot.store.unsaved import Reserve
 from bot.store.writing import apply_changes, erase_a_step
-from bot.timings import Timings
 
 log = logging.getLogger(__name__)
-
-# Past this much chat, new messages are left for catch-up to fetch. A usual message counts two, a long one more,
-# and one server may fill only half. Erasures are always taken.
-MOST_QUEUED = 100_000
 
 
 class WriteQueue:
@@ -27,21 +23,21 @@ class WriteQueue:
         self,
         database: Database,
         reserve: Reserve,
-        timings: Timings,
+        sizes: Sizes,
         on_effects: Callable[[list[Effect]], None],
     ) -> None:
         self.problem = ""  # why the last write failed
         # A commit that lost its connection may have taken effect. The retry then finds nothing new to report.
         self.on_doubt: Callable[[set[int]], None] = lambda channels: None
         self.dated: Callable[[ResetChannel], ResetChannel] = lambda reset: reset
-        self._database, self._timings, self._on_effects = database, timings, on_effects
+        self._database, self._timings, self._sizes = database, database.timings, sizes
+        self._on_effects = on_effects
         self._lanes = Lanes()
         # One for the database and one for the reserve, so that neither waits for a thread or for the other.
         self._threads = ThreadPoolExecutor(2, "writing")
         self._safekeeper = Safekeeper(reserve, self._lanes, self._threads)
-        self._last_heard: dict[
-            int, tuple[int, int]
-        ] = {}  # by channel: the lane and number of its last message
+        # By channel: the lane and number of its last message.
+        self._last_heard: dict[int, tuple[int, int]] = {}
         self._awaited: set[int] = set()  # lanes
         self._doubted: set[int] = set()  # channels
         self._writing_since: float | None = None
@@ -54,10 +50,8 @@ class WriteQueue:
         return len(self._lanes)
 
     def is_full_for(self, server: int) -> bool:
-        lane = self._lanes.get(server)
-        return self._lanes.chat_cost >= MOST_QUEUED or (
-            lane is not None and lane.chat_cost >= MOST_QUEUED // 2
-        )
+        lane, most = self._lanes.get(server), self._sizes.queued_chat
+        return self._lanes.chat_cost >= most or (lane is not None and lane.chat_cost >= most // 2)
 
     @property
     def is_stalled(self) -> bool:

@@ -16,7 +16,7 @@ from bot.store.records import Place
 from bot.text.blocklist import Blocklist
 
 # In one server, whose own exports and indexing wait behind its charts.
-_MOST_WAITING = 4
+MOST_WAITING = 4
 
 
 class Study(NamedTuple):
@@ -35,7 +35,7 @@ class Phrasebook:
     ) -> Study:
         """`names` has the display names of none, one or two members, by their ids. `shared` channels count too."""
         guild = place.guild
-        if self._waiting[guild] >= _MOST_WAITING:
+        if self._waiting[guild] >= MOST_WAITING:
             raise Refusal("phrases.busy")
         self._waiting[guild] += 1
         try:
