@@ -35,7 +35,7 @@ async def babble_seconds(known: list[str], new: list[str], wait_every: int) -> f
         (channel,), authors = harness.add_channels(discord, 1, 1), harness.add_authors(discord)
         harness.fill_store(discord, folder, harness.chatter([channel], authors, known, len(known)))
         async with running_services(harness.settings_in(folder)) as services:
-            place, standing_tasks = services.learner.places[channel.id], asyncio.all_tasks()
+            place = services.learner.places[channel.id]
             services.learner.places.fall_in_step(place)
 
             async def usable() -> int:
@@ -46,8 +46,7 @@ async def babble_seconds(known: list[str], new: list[str], wait_every: int) -> f
                 services.learner.hear(place, Said(discord.world.next_id(), author.id, text), is_hidden=False)
                 if number % wait_every == 0:
                     await usable()
-            while merges := asyncio.all_tasks() - standing_tasks:
-                await asyncio.wait(merges)
+            await services.tasks.idle()
             if await usable() != before + len(new):
                 raise RuntimeError("Some messages were not learned.")
             return (perf_counter() - started) / len(new)

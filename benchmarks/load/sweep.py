@@ -76,7 +76,7 @@ async def measured(services, erasure: ch.Change) -> list[str]:
         services.write_queue.add(erasure)
         await services.write_queue.saved()
         await services.sweeper.sweep()
-        await asyncio.gather(*(task for task in asyncio.all_tasks() if task.get_name().startswith("Opening")))
+        await services.tasks.idle()
 
     sweeping, writing = asyncio.create_task(sweep()), asyncio.create_task(write_elsewhere())
     while not sweeping.done():

@@ -29,6 +29,10 @@ class Tasks:
     def is_idle(self) -> bool:
         return self._running <= self._lasting
 
+    async def idle(self) -> None:
+        while not self.is_idle:
+            await asyncio.wait(self._running - self._lasting)
+
     def keep(self, doing: str, loop: Coroutine[Any, Any, None]) -> None:
         """Start work that lasts the whole run, and so does not count against `is_idle`."""
         self._lasting.add(self.start(doing, loop))
