@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import partial
+from importlib import import_module
 from typing import TYPE_CHECKING, TypeVar
 
 if TYPE_CHECKING:
@@ -41,11 +42,10 @@ class _Allowance:
 
 def _prepare() -> None:
     """Done ahead, so that no job waits for the imports or for the largest pattern to compile."""
-    from importlib import import_module
-
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     import_module("bot.ngram.index.builder")
     import_module("bot.text.tokens").split_openly("")
+    gc.freeze()  # or its parent would wait for a last search through all that
 
 
 _allowance: ContextVar[_Allowance | None] = ContextVar("allowance", default=None)
