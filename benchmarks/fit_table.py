@@ -3,7 +3,6 @@
 It reads only the training part of the corpus, and needs PyTorch.
 """
 
-from importlib import resources
 from pathlib import Path
 
 import click
@@ -16,7 +15,7 @@ from bot.message import Message, batched
 from bot.ngram.index import packing
 from bot.ngram.index.arrays import look_up, running_total, spans
 from bot.ngram.index.builder import build_segments
-from bot.ngram.score.associations import STEP, Table, emphasis_of, features_of
+from bot.ngram.score.associations import STEP, TABLES, Table, emphasis_of, features_of
 
 _DIMENSIONS = 48
 _MOST_FEATURES = 20_000
@@ -172,7 +171,7 @@ def main(corpus: Path, language: str, epochs: int, decay: float) -> None:
     cues, answers = (stored(matrix.detach().numpy()) for matrix in matrices)
     uptakes, openings = stored(training.uptakes()), stored(training.openings() / 2)
     table = Table(training.cues.known, cues, uptakes, training.answers.known, answers, openings)
-    np.savez(str(resources.files("bot.ngram.score") / "tables" / f"{language}.npz"), **table._asdict())
+    np.savez(TABLES / f"{language}.npz", **table._asdict())
 
 
 if __name__ == "__main__":

@@ -5,10 +5,10 @@ import gc
 import io
 import os
 import sys
+from importlib import import_module
 
 import click
 
-from bot.cli import backups, erasing, hosting, models, servers, study, talk
 from bot.cli.output import tell
 from bot.errors import BabbleError
 
@@ -21,7 +21,43 @@ No DISCORD_TOKEN is set, so Babble will talk here in the terminal. To put it on 
 """
 
 
-@click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+# Each command, and the module of `bot.cli` that has it.
+_MODULES = {
+    **dict.fromkeys(["run", "doctor", "move-store"], "hosting"),
+    **dict.fromkeys(["chat", "say"], "talk"),
+    **dict.fromkeys(["train", "export"], "models"),
+    **dict.fromkeys(["servers"], "servers"),
+    **dict.fromkeys(["forget", "leave"], "erasing"),
+    **dict.fromkeys(["backup", "restore"], "backups"),
+    **dict.fromkeys(["write", "ngrams", "compare"], "study"),
+}
+# Importing makes many objects and no garbage. At Python's 700, looking for some takes a twentieth of a short command.
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+
+
+def _command(name: str) -> click.Command:
+    command: click.Command = getattr(import_module(f"bot.cli.{_MODULES[name]}"), name.replace("-", "_"))
+    return command
+
+
+class _Commands(click.Group):
+    """Imports only the command that is asked for."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name in _MODULES:
+            return _command(cmd_name)
+        self.commands = {
+            name: _command(name) for name in _MODULES
+        }  # from which click suggests what was meant
+        return None
+
+
+@click.group(
+    cls=_Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]}
+)
 @click.version_option(package_name="babble-bot", prog_name="babble")
 @click.pass_context
 def babble(context: click.Context) -> None:
@@ -33,18 +69,10 @@ def babble(context: click.Context) -> None:
         from bot.settings import load_settings
 
         if load_settings().token:
-            context.invoke(hosting.run)
+            context.invoke(_command("run"))
         else:
             tell(_NO_TOKEN)
-            context.invoke(talk.chat)
-
-
-for command in (
-    *(hosting.run, hosting.doctor, hosting.move_store, talk.chat, talk.say, models.train, models.export),
-    *(servers.servers, erasing.forget, erasing.leave, backups.backup, backups.restore),
-    *(study.write, study.ngrams, study.compare),
-):
-    babble.add_command(command)
+            context.invoke(_command("chat"))
 
 
 def main() -> None:
@@ -52,6 +80,7 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # The last search for reference cycles would take a tenth of a short command's time, and free nothing that matters.
     atexit.register(gc.freeze)
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     # Redirected streams would otherwise use the local code page, which cannot hold all three languages.
     for stream in sys.stdin, sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):

@@ -23,6 +23,7 @@ log = logging.getLogger(__name__)
 _BAD_TOKEN_CLOSE = 4004
 # A reply gives up the interpreter at many NumPy calls, and waits this long for it beside a thread that is tokenizing.
 _SWITCH_SECONDS = 0.0005
+_OBJECTS_BETWEEN_COLLECTIONS = 700  # Python's own, which the short commands raise
 
 
 async def serve(settings: Settings, timings: Timings | None = None) -> None:
@@ -30,6 +31,7 @@ async def serve(settings: Settings, timings: Timings | None = None) -> None:
     stopping = _stop_request()
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     gc.freeze()  # or every full collection would pause replies to look through all that was imported
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     share_one_heap()
     _allow_many_open_files()
     sys.setswitchinterval(_SWITCH_SECONDS)

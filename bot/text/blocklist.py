@@ -3,21 +3,20 @@
 import re
 from collections.abc import Iterable
 
-import regex
-
 from bot.text import korean, tokens, words
 from bot.text.matcher import CUT, STAR, Matcher
+from bot.text.patterns import lazy_re, lazy_regex
 
-_SEPARATORS = regex.compile(r"[^\p{L}\p{N}\p{M}\p{So}]+")
-_INVISIBLE = regex.compile(r"[\p{Cf}\ufe0f]")
+_SEPARATORS = lazy_regex(r"[^\p{L}\p{N}\p{M}\p{So}]+")
+_INVISIBLE = lazy_regex(r"[\p{Cf}\ufe0f]")
 # Two Arabic ligatures that folding would make up to 18 times as long.
-_WHOLE_SENTENCES = re.compile("[\ufdfa\ufdfb]")
+_WHOLE_SENTENCES = lazy_re("[\ufdfa\ufdfb]")
 # Discord draws "b**a**d" as one word.
-_STYLING = re.compile(r"[*_~|`\\]")
-_CONTRACTION = re.compile(r"(?<=\w)'(?=(?:[stdm]|ll|re|ve)\b)")
+_STYLING = lazy_re(r"[*_~|`\\]")
+_CONTRACTION = lazy_re(r"(?<=\w)'(?=(?:[stdm]|ll|re|ve)\b)")
 # Such an entry cannot do without its symbols: "a$$" would ban "a", and "c++" would ban "c".
 _SYMBOL = r"[@#%&+=^/\p{Sc}]"
-_SYMBOL_AT_AN_EDGE = regex.compile(rf"(?<![^\s*]){_SYMBOL}|{_SYMBOL}(?![^\s*])")
+_SYMBOL_AT_AN_EDGE = lazy_regex(rf"(?<![^\s*]){_SYMBOL}|{_SYMBOL}(?![^\s*])")
 
 
 def parse_entries(pasted: str) -> list[str]:

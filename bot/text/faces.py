@@ -1,6 +1,6 @@
 """Patterns for smileys and kaomoji, whose brackets and marks belong to the face and pair with nothing."""
 
-from bot.text.patterns import on_first_use
+from bot.text.patterns import LARGE, lazy_regex
 
 _STRONG_FEATURE = r"[\^_´ω∀▽дД°ﾟ゜≧＾◕‿□益ツ˘◡ᴗ•╥￣∇ε๑ㅠㅜʖ・･艸] | [>＞].?[<＜] | [;；T].[;；T]"
 _FEATURE = r"(?:[^\w\s()（）|]|[ _\p{M}oOTxXvuUwωдДεзツロノﾉェ益皿艸ーｰﾟㅠㅜㅅㅇㅂʖᴗ๑˘])"
@@ -20,5 +20,5 @@ SMILEY = r"""
 # The first test saves trying every face at every token.
 FACE = rf"(?![^\W_mToO0ヽヾლΣ٩])(?:{KAOMOJI}|{SMILEY})"
 
-face = on_first_use(FACE)
-kaomoji = on_first_use(KAOMOJI)
+face = lazy_regex(FACE, LARGE)
+kaomoji = lazy_regex(KAOMOJI, LARGE)

@@ -3,7 +3,9 @@
 import re
 import unicodedata
 
-_NOT_LONE_LETTERS = re.compile("[^ㄱ-ㅣ]+")
+from bot.text.patterns import lazy_re
+
+_NOT_LONE_LETTERS = lazy_re("[^ㄱ-ㅣ]+")
 _AS_TYPED = {ord(unicodedata.normalize("NFKC", chr(code))): code for code in range(ord("ㄱ"), ord("ㅣ") + 1)}
 
 # Syllables are numbered by first consonant, then by vowel, then by last consonant.
@@ -23,7 +25,7 @@ _MOST_PARTICLES = 4
 _FUSED = {"ㅏ": "ㅐ", "ㅗ": "ㅘ", "ㅚ": "ㅙ", "ㅜ": "ㅝ", "ㅡ": "ㅓㅏ", "ㅣ": "ㅕ"}
 _FIRST_SYLLABLES_OF_ENDINGS = "다어아었았고는은을음으지게겠기네냐니나자습던더"
 # A verb's ending, as it reads once a consonant that it shares with the stem's syllable is set apart.
-_ENDING = re.compile(
+_ENDING = lazy_re(
     r"""(?: 으?(?:시|셨) )? (?: [았었]|ㅆ )? 겠? (?:
         [아어]? (?:서|도|야[죠지]?|[보봐볼줘].*|주세) | [아어]라? | 으? (?:면서?|니까?|려[고면]|러|세|냐|나봐?)
       | [습ㅂ]니[다까] | [은는ㄴ] (?:데|다[고면]?|지|가봐?|게|거야)? | [을ㄹ] (?:까|게|래|지|수록|텐데|거야)?

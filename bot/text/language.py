@@ -1,20 +1,19 @@
 """Which first-class language a text is written in."""
 
-import re
-
 from bot.text import faces, tokens, words
+from bot.text.patterns import lazy_re
 
-_HANGUL = re.compile("[가-힣ㄱ-ㅣ]")
+_HANGUL = lazy_re("[가-힣ㄱ-ㅣ]")
 # Typed in Latin letters whatever the language.
-_UNIVERSAL = re.compile(r"[a-z]|gg(?:wp)?|wp|ok|ng|gj|gl|hf|glhf|nt|afk|ez|orz|thx|ty|kk+")
-_MARKUP = re.compile(r"<[^\s<>]{1,80}>|:\w{2,32}:")
-_LETTERS = re.compile(r"[^\W\d_]+")
+_UNIVERSAL = lazy_re(r"[a-z]|gg(?:wp)?|wp|ok|ng|gj|gl|hf|glhf|nt|afk|ez|orz|thx|ty|kk+")
+_MARKUP = lazy_re(r"<[^\s<>]{1,80}>|:\w{2,32}:")
+_LETTERS = lazy_re(r"[^\W\d_]+")
 
 
 def language_of(text: str) -> str | None:
     """`ja` or `ko` by script, `en` for any other words, and None if it could be any: `www`, `gg`, `:D`."""
     if not text.isascii():
-        text = faces.kaomoji().sub(" ", text)
+        text = faces.kaomoji.sub(" ", text)
     text = words.fold(_MARKUP.sub(" ", text))
     if _HANGUL.search(text):
         return "ko"

@@ -1,11 +1,9 @@
 """Discord's markup: what must stay in one piece, what pairs up, and what a reply may not hold."""
 
-import re
 from collections.abc import Sequence
 
-import regex
-
 from bot.text import faces, hidden
+from bot.text.patterns import lazy_re, lazy_regex
 
 ESCAPE = r"\\[*_~`\\]"
 # These may hold spaces. A spoiler is one token, so that no reply can show a part of it bare.
@@ -19,9 +17,9 @@ UNDERSCORED = r"(?<!\w)(?P<underscores>_{1,3})(?P<inner>[^\s_|`][^_\n|`]*)(?<=\S
 LINK_START = r"(?i:[a-z][a-z0-9+]{1,15}://|www\.(?=\w))"
 
 _CONTROLS = r"[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
-_FORBIDDEN = re.compile(rf"```|{_CONTROLS}|<sticker:\d+>")
+_FORBIDDEN = lazy_re(rf"```|{_CONTROLS}|<sticker:\d+>")
 # At the start of a message these make a heading, small print, a quote or a list.
-_LINE_MARK = regex.compile(r"^(?:(?:#{1,3}|-#|>{1,3}|[-*+]|\d+\.)(?:\s+|$)|#+|>+(?![_.]+<|[:;=]))+")
+_LINE_MARK = lazy_regex(r"^(?:(?:#{1,3}|-#|>{1,3}|[-*+]|\d+\.)(?:\s+|$)|#+|>+(?![_.]+<|[:;=]))+")
 
 _BRACKETS = ["()", "[]", "{}", "“”", "‘’", "「」", "『』", "（）", "【】", "《》", "〈〉", "«»"]
 _TWINS = ['"', "'", "*", "**", "***", "_", "__", "___", "~~"]
@@ -43,7 +41,7 @@ def has_forbidden_markup(text: str) -> bool:
 def _opens_code_by_accident(text: str) -> bool:
     """A kaomoji's backtick would pair with a later one, and lay bare any spoiler between them."""
     return text.count("`") > 1 and any(
-        "`" in face for face in faces.kaomoji().findall(text[: text.rindex("`")])
+        "`" in face for face in faces.kaomoji.findall(text[: text.rindex("`")])
     )
 
 

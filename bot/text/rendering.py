@@ -1,17 +1,18 @@
 """Text as a reader sees it in Discord, where styling can neither break up a link nor disguise one."""
 
-import re
 from collections.abc import Sequence
 
 import regex
 
-_UNSEEN = regex.compile(
+from bot.text.patterns import lazy_re, lazy_regex
+
+_UNSEEN = lazy_regex(
     r"[*`\p{Default_Ignorable_Code_Point}] | ~~ | \|\| | \\(?![^\W_]) | __+ | (?<!\w)_ | _(?!\w)",
     regex.VERBOSE,
 )
-_ANY_MARKUP = re.compile(r"[*`~|\\_<]")
+_ANY_MARKUP = lazy_re(r"[*`~|\\_<]")
 # Their ids are long numbers that nobody sees.
-_DRAWN = regex.compile(r"<(?:(?:@[!&]?|#|a?:\w{2,32}:|/[\w -]{1,100}:)\d{1,20}|t:-?\d{1,13}(?::\w)?)>")
+_DRAWN = lazy_regex(r"<(?:(?:@[!&]?|#|a?:\w{2,32}:|/[\w -]{1,100}:)\d{1,20}|t:-?\d{1,13}(?::\w)?)>")
 _FULL_WIDTH_OFFSET = ord("！") - ord("!")
 _NARROWED = {code + _FULL_WIDTH_OFFSET: code for code in range(ord("!"), ord("~") + 1)}
 _NARROWED |= str.maketrans("\u3000\u00a0‐‑–−’", "  ----'")

@@ -10,10 +10,8 @@ from bisect import bisect
 from collections.abc import Callable, Sequence
 from itertools import accumulate
 
-import regex
-
 from bot.text import faces, hidden, japanese, markup
-from bot.text.patterns import on_first_use
+from bot.text.patterns import LARGE, lazy_re, lazy_regex
 
 # No other label starts so: a tab is otherwise part of a token of white space.
 HIDDEN = "\t#"
@@ -26,7 +24,7 @@ _LETTER = rf"[\w--{_KANA_KANJI}--{_UNSPACED}--[ㅋㅎㅠㅜ\u200c\u200d\ufe0f\u2
 # Bounded, because MeCab is quadratic in a row of katakana.
 JAPANESE_RUN = rf"{_KANA_KANJI}[{_KANA_KANJI}、\u3099\u309a]{{0,500}}(?<![ヽヾ](?=[(（]))。?"
 
-_token = on_first_use(
+_TOKEN = lazy_regex(
     rf"""([ ]?)(?:
         ({JAPANESE_RUN})
       | {markup.UNDERSCORED}
@@ -43,18 +41,18 @@ _token = on_first_use(
         | [.!?！？。]+ | \*{{1,3}} | ~~ | \|\| | -+>? | [^\S ]+
         | (?![ ]){GRAPHEME}
         | (?<=[ ])                                          # a second or a last space
-      ))"""
+      ))""",
+    LARGE,
 )
-_space_outside_markup = on_first_use(
-    rf"(?:{faces.KAOMOJI} | {markup.ESCAPE} | {markup.SEALED} | {markup.UNDERSCORED})(*SKIP)(*FAIL) | [ ]"
+_SPACE_OUTSIDE_MARKUP = lazy_regex(
+    rf"(?:{faces.KAOMOJI} | {markup.ESCAPE} | {markup.SEALED} | {markup.UNDERSCORED})(*SKIP)(*FAIL) | [ ]",
+    LARGE,
 )
-_JAPANESE = regex.compile(_KANA_KANJI)
-_MARKUP_WITH_SPACES = re.compile(
-    r"[`|(（_](?:(?<=[`（])|(?<=\|)\||(?<=\()[^A-Za-z0-9]|(?<=\]\()|(?<=_)[^_]*_)"
-)
+_JAPANESE = lazy_regex(_KANA_KANJI)
+_MARKUP_WITH_SPACES = lazy_re(r"[`|(（_](?:(?<=[`（])|(?<=\|)\||(?<=\()[^A-Za-z0-9]|(?<=\]\()|(?<=_)[^_]*_)")
 # Most distinct chunks of English are this, and skip the long way. A longer row of letters may be a key,
 # and (T-T) is a face.
-_WORD_IN_MARKS = re.compile(
+_WORD_IN_MARKS = lazy_re(
     r"""("?|\((?!.*T)) (?!(?i:mrs?|ms|dr|vs)\.|[\w'-]{15})
         ([A-Za-z]+(?:['-][A-Za-z]+)*[0-9]{0,4}|[A-Za-z]{2,}_[A-Za-z_]*|[0-9]{1,5})
         ([")]?) ([,:]|[.!?]*)""",
@@ -67,7 +65,7 @@ def chunks(text: str) -> list[str]:
     if " " not in text or hidden.crosses_spaces(text):
         return [text]
     if _MARKUP_WITH_SPACES.search(text):
-        return _space_outside_markup().split(text)[::3]
+        return _SPACE_OUTSIDE_MARKUP.split(text)[::3]
     return text.split(" ")
 
 
@@ -94,7 +92,7 @@ def split_chunks(chunks: Sequence[str]) -> list[list[str]]:
     plain = map(_WORD_IN_MARKS.fullmatch, chunks)
     split = [list(filter(None, word.groups())) if word else [""] for word in plain]
     others = [number for number, chunk in enumerate(chunks) if chunk and not split[number][0]]
-    matches = [_token().findall(chunks[number]) for number in others]
+    matches = [_TOKEN.findall(chunks[number]) for number in others]
     runs = sorted({match[1] for some in matches for match in some if match[1]})
     analysed = dict(zip(runs, map(japanese.analyse, runs), strict=True))
     for number, some in zip(others, matches, strict=True):
@@ -105,7 +103,7 @@ def split_chunks(chunks: Sequence[str]) -> list[list[str]]:
 
 def split_openly(text: str) -> list[str]:
     """The tokens of `text`, with links and secrets cut up like anything else."""
-    return _tokens_of(_token().findall(text), japanese.analyse)
+    return _tokens_of(_TOKEN.findall(text), japanese.analyse)
 
 
 def _tokens_of(matches: list[tuple[str, ...]], analyse: Callable[[str], list[str]]) -> list[str]:

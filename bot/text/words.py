@@ -1,12 +1,11 @@
 """What the engine needs to know of a token: its folded form, its match key and its traits."""
 
-import re
 import threading
 
-import regex
 import Stemmer
 
 from bot.text import faces, japanese, korean, lexicon, markup, tokens
+from bot.text.patterns import lazy_re, lazy_regex
 
 # Raise this when a change gives any text other tokens, forms, keys or traits: saved models then reindex.
 TOKENIZER_VERSION = 2
@@ -44,19 +43,19 @@ _WORD_TRAITS = {
     **dict.fromkeys(lexicon.CLAUSE_WORDS, FUNCTION | UNFINISHED | CLAUSE),
 }
 # Each group is named for the key that laughter of any length shares.
-_LAUGHTER = re.compile(
+_LAUGHTER = lazy_re(
     r"(?P<haha>a?(?:ha|he){2,}h?)|(?P<lol>l(?:o+l)+)|(?P<lmao>lmf?ao+)|(?P<www>w{2,})|(?P<xd>xd+)"
     r"|(?P<ㅋㅋ>ㅋ[ㅋㅎ]*)|(?P<ㅎㅎ>ㅎ[ㅋㅎ]*)|(?P<ㅠㅠ>[ㅠㅜ]+)"
 )
-_NAMED_EMOJI = re.compile(r"<a?:(\w+):\d+>|:(\w{2,32}):")
-_MENTION = re.compile(r"<(?:@[!&]?|#)\d+>")
-_EMOJI = regex.compile(r"[\p{Extended_Pictographic}\p{Regional_Indicator}]|.\ufe0f?\u20e3")
-_EMOJI_VARIANT = re.compile("[\ufe0f\U0001f3fb-\U0001f3ff]")  # the style and the skin tones
-_WORD = regex.compile(r"_*[\p{L}\p{N}](?!\ufe0f|\u20e3)")
-_JOINED = regex.compile(r"\w[./-]\w|^`|^<[A-Za-z]")
-_PIECE = regex.compile(r"[A-Za-z0-9]{2,}")
+_NAMED_EMOJI = lazy_re(r"<a?:(\w+):\d+>|:(\w{2,32}):")
+_MENTION = lazy_re(r"<(?:@[!&]?|#)\d+>")
+_EMOJI = lazy_regex(r"[\p{Extended_Pictographic}\p{Regional_Indicator}]|.\ufe0f?\u20e3")
+_EMOJI_VARIANT = lazy_re("[\ufe0f\U0001f3fb-\U0001f3ff]")  # the style and the skin tones
+_WORD = lazy_regex(r"_*[\p{L}\p{N}](?!\ufe0f|\u20e3)")
+_JOINED = lazy_regex(r"\w[./-]\w|^`|^<[A-Za-z]")
+_PIECE = lazy_regex(r"[A-Za-z0-9]{2,}")
 _LINK_FILLERS = {"http", "https", "www", "com", "org", "html"}
-_STOP = regex.compile(r"(?!\.\.)[.!?。]+|\s*[\n\r]\s*")
+_STOP = lazy_regex(r"(?!\.\.)[.!?。]+|\s*[\n\r]\s*")
 _STRAYS = ("||", "`")  # either could lay a spoiler bare
 
 _per_thread = threading.local()
@@ -99,7 +98,7 @@ def describe(label: str) -> tuple[str, str, int]:
     form = fold(spelling)
     if markup.has_forbidden_markup(spelling) or spelling in _STRAYS:
         return form, form, MUTE
-    if len(spelling) > 1 and not spelling.isalnum() and faces.face().fullmatch(spelling):
+    if len(spelling) > 1 and not spelling.isalnum() and faces.face.fullmatch(spelling):
         return form, form, EMOJI | SMILEY
     if not _WORD.match(spelling):
         return form, *_symbol(spelling, form)

@@ -1,10 +1,10 @@
 import random
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from bot.message import Message
 from bot.ngram.index import file

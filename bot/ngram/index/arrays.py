@@ -1,10 +1,10 @@
 """Small array tools that the engine shares."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
@@ -118,8 +118,7 @@ def hash_strings(strings: Iterable[str]) -> Array:
     return np.fromiter(map(hash_string, strings), np.uint64)
 
 
-@dataclass(frozen=True)
-class PackedStrings:
+class PackedStrings(Struct, frozen=True):
     """Strings as one block of UTF-8, which loads at once and takes a tenth of a list's memory."""
 
     utf8: Array

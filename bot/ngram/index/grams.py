@@ -1,9 +1,9 @@
 """Finds every occurrence of a context of 1, 2 or 3 tokens."""
 
-from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from msgspec import Struct
 
 from bot.ngram.index import packing
 from bot.ngram.index.arrays import Array, sorted_with_order
@@ -30,8 +30,7 @@ def pack(*hashes: Array) -> Array:
     return gram
 
 
-@dataclass(frozen=True)
-class GramTable:
+class GramTable(Struct, frozen=True):
     """Every gram of a text, written out."""
 
     grams: Array  # uint64, distinct and sorted
@@ -55,8 +54,7 @@ class GramTable:
         return self.grams.searchsorted(lowest), self.grams.searchsorted(highest, "right")
 
 
-@dataclass(frozen=True)
-class GramIndex:
+class GramIndex(Struct, frozen=True):
     """A `GramTable` in an eighth of the room. It keeps only some grams, and reads the rest from the text.
 
     A *slot* is an index into `positions`.

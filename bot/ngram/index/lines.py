@@ -1,9 +1,9 @@
 """Tells whether some words were said before, whatever their case and punctuation."""
 
-from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from msgspec import Struct
 
 from bot.ngram.index.arrays import Array, running_total, sorted_with_order, spans
 from bot.ngram.index.narrow import Narrow
@@ -52,8 +52,7 @@ class Fingerprinter:
         return np.where(end > first, self.of_words(first, end), self._letters[starts])
 
 
-@dataclass(frozen=True)
-class Fingerprints:
+class Fingerprints(Struct, frozen=True):
     """Of the sentences of a segment, or of its messages."""
 
     fingerprints: Array  # uint32, sorted
@@ -64,8 +63,7 @@ class Fingerprints:
         return low, self.fingerprints.searchsorted(fingerprints, "right") - low
 
 
-@dataclass(frozen=True)
-class Lines(Fingerprints):
+class Lines(Fingerprints, frozen=True):
     numbers: Narrow  # of the line that has each fingerprint; rising where fingerprints are equal
 
     @classmethod
@@ -74,8 +72,7 @@ class Lines(Fingerprints):
         return cls(ordered.copy(), Narrow.of(numbers))
 
 
-@dataclass(frozen=True)
-class Commonest:
+class Commonest(Struct, frozen=True):
     """The lines that are repeated most often."""
 
     counts: Array  # uint32, falling

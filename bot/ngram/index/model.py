@@ -1,11 +1,11 @@
 """Several segments seen as one body of text, less the messages that were erased."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple, Self
 
 import numpy as np
+from msgspec import Struct
 
 from bot.message import Message
 from bot.ngram.index.arrays import Array, first_of_each, largest, running_total, spans
@@ -15,8 +15,7 @@ PLENTY_OF_TOKENS = 6_000_000  # about 400,000 messages
 PLENTY_OF_PARTS = 6
 
 
-@dataclass(frozen=True, eq=False)
-class MaskedSegment:
+class MaskedSegment(Struct, frozen=True, eq=False, dict=True):
     """A segment, and which of its messages still count (None for all)."""
 
     segment: Segment

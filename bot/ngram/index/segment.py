@@ -1,12 +1,12 @@
 """An immutable, indexed block of messages."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields, is_dataclass
 from functools import cached_property
 from operator import add, attrgetter
 from typing import Any, Self
 
 import numpy as np
+from msgspec import Struct, structs
 
 from bot.message import BATCH_MESSAGES, TIME_ONLY, Message
 from bot.ngram.index import packing
@@ -44,8 +44,7 @@ NUMBER_COLUMNS = {
 }
 
 
-@dataclass(frozen=True)
-class Origins:
+class Origins(Struct, frozen=True, dict=True):
     """Where each message came from, so that it can be forgotten, and paired with its answer."""
 
     ids: Array  # int64, 0 where unknown
@@ -110,8 +109,7 @@ class Origins:
         return np.isin(self.ids, wanted) if len(ids) < 16 else contains(np.sort(wanted), self.ids)
 
 
-@dataclass(frozen=True)
-class Text:
+class Text(Struct, frozen=True):
     """The part of a segment that cannot be derived. Every format of the file holds it."""
 
     tokens: Array | Narrow
@@ -133,8 +131,7 @@ class Text:
                 yield Message("".join(spelled[start:end]), names[author], *rest)
 
 
-@dataclass(frozen=True, eq=False)
-class Segment:
+class Segment(Struct, frozen=True, eq=False, dict=True):
     tokens: Narrow  # as from `Encoder`; a 0 before and after each message, and one more at the end
     offsets: Array  # uint32 position of each message's first token, then the one after the last one's 0
     origins: Origins
@@ -190,8 +187,8 @@ class Segment:
 def _arrays_of(holder: Any) -> Iterator[Array]:
     if isinstance(holder, Narrow):
         yield holder.packed
-    elif is_dataclass(holder):
-        for field in fields(holder):
-            yield from _arrays_of(getattr(holder, field.name))
+    elif isinstance(holder, Struct):
+        for field in structs.astuple(holder):
+            yield from _arrays_of(field)
     else:
         yield holder

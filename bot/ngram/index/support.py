@@ -1,8 +1,7 @@
 """How usual each token is after the two before it, against its segment's mean."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from bot.ngram.index.arrays import Array
 from bot.ngram.index.grams import MAX_ORDER, GramTable
@@ -17,8 +16,7 @@ _LEVELS = np.array(sorted(set(_LEVEL_OF_COUNT.tolist())), np.int8)
 _GRADE_OF_COUNT = (_LEVELS.searchsorted(_LEVEL_OF_COUNT) + 1).astype(np.uint8)
 
 
-@dataclass(frozen=True)
-class Support:
+class Support(Struct, frozen=True):
     """It is indexed by position, like the tokens, whose tags are the grades."""
 
     tokens: Narrow

@@ -1,23 +1,22 @@
 """The distinct tokens of a segment."""
 
+import struct
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
-from struct import Struct
 from typing import NamedTuple, Self
 
 import numpy as np
+from msgspec import Struct
 
 from bot.ngram.index import second_core
 from bot.ngram.index.arrays import Array, PackedStrings, hash_string, running_total
 from bot.text import tokens, words
 
 _CACHED_LABELS = 30_000
-_DESCRIPTION = Struct("<2Q2I")
+_DESCRIPTION = struct.Struct("<2Q2I")
 
 
-@dataclass(frozen=True)
-class Vocabulary:
+class Vocabulary(Struct, frozen=True):
     """One entry a label, sorted by key. Entry 0 is the boundary between messages, and is all zeros."""
 
     labels: PackedStrings

@@ -1,10 +1,10 @@
 """Composes one reply: gather sentences, join them, weigh the results, and take the best that is fit to send."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass, field
 from functools import lru_cache
 
 import numpy as np
+from msgspec import Struct, field
 
 from bot.ngram.index.arrays import Array, hash_strings
 from bot.ngram.index.model import Model
@@ -32,21 +32,19 @@ MAX_CHARACTERS = 1_700
 _MOST_RENDERED = 16
 
 
-@dataclass(frozen=True)
-class Reply:
+class Reply(Struct, frozen=True):
     text: str
     matched: tuple[str, ...] = ()  # the prompt's words that it was built on
     fingerprint: int = 0
     # Every message whose text it uses, as a segment and the message's number there. None is starter text.
     sources: tuple[tuple[Segment, int], ...] = ()
-    terms: dict[str, float] = field(default_factory=dict, compare=False)  # what each added to its score
+    terms: dict[str, float] = field(default_factory=dict)  # what each added to its score
     is_borrowed: bool = False  # it leans on the starter text
     is_media: bool = False  # a GIF's address or a sticker, as a member posted it
     pieces: tuple[str, ...] = ()  # its text, cut at each join
 
 
-@dataclass(frozen=True)
-class Request:
+class Request(Struct, frozen=True):
     prompt: str
     options: Options = Options()
     blocklist: Blocklist = Blocklist()

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cache
-from importlib import resources
 from itertools import islice
 
 import numpy as np
@@ -20,6 +19,8 @@ _HEARD_CHARACTERS = 200
 
 @cache
 def starter_model(language: str) -> Model:
+    from importlib import resources
+
     return model_of_lines(
         (resources.files("bot") / "starter" / f"{language}.txt").read_text("utf-8").splitlines()
     )

@@ -5,7 +5,7 @@ prompts' features against answers' features is stored as the product of two narr
 """
 
 from functools import cache
-from importlib import resources
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +13,7 @@ import numpy as np
 from bot.ngram.index.arrays import MIXER, Array, look_up, previous
 from bot.text import words
 
+TABLES = Path(__file__).with_name("tables")
 STEP = 1 / 64  # what 1 stands for in the stored numbers
 _LEADING_SENTENCE = 0.5  # an answer is mostly to the last sentence, or to a question
 
@@ -81,8 +82,5 @@ class Table(NamedTuple):
 
 @cache
 def table_for(language: str) -> Table:
-    with (
-        (resources.files(__package__) / "tables" / f"{language}.npz").open("rb") as file,
-        np.load(file) as arrays,
-    ):
+    with np.load(TABLES / f"{language}.npz") as arrays:
         return Table(**arrays)

@@ -154,21 +154,22 @@ class Tokens(Protocol):
 
 
 @cache
-def _table() -> tuple[Array, Array]:
+def _table(with_korean: bool) -> tuple[Array, Array]:
+    """Stemming the Korean words would be a good part of the time to a first reply in any other language."""
     classes: dict[int, int] = {}
     for bits, listed in _LISTS:
         for word in listed.split():
-            name = hash_string(
-                word if word.isascii() or tokens.has_japanese(word) else words.describe(word)[1]
-            )
-            classes[name] = classes.get(name, 0) | bits
+            is_key = word.isascii() or tokens.has_japanese(word)
+            if is_key or with_korean or not word.isalpha():
+                name = hash_string(word if is_key else words.describe(word)[1])
+                classes[name] = classes.get(name, 0) | bits
     names = sorted(classes)
     return np.array(names, np.uint64), np.array([*map(classes.get, names), 0], np.int64)
 
 
 def classes_of(text: Tokens) -> Array:
     """The bits of each token. English words are listed by form, and others by key."""
-    names, bits = _table()
+    names, bits = _table(KOREAN in scripts_of(text))
     classes: Array = bits[look_up(names, np.where(text.first_bytes < _ASCII, text.forms, text.keys))]
     classes[text.traits & words.LAUGHTER != 0] |= INTERJECTION | CHEERFUL | COMMON | NEUTRAL
     return classes

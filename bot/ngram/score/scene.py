@@ -1,10 +1,10 @@
 """All that the scoring terms may look at, for one attempt at a reply."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from msgspec import Struct
 
 from bot.ngram.index.arrays import Array, contains, running_total
 from bot.ngram.index.model import Model
@@ -29,8 +29,7 @@ def sizes_of(traits: Array) -> Array:
     return sizes.astype(SCORE)
 
 
-@dataclass(frozen=True)
-class Scene:
+class Scene(Struct, frozen=True, dict=True):
     tape: Tape
     model: Model
     portion: Model  # the parts of `model` that are enough for its statistics

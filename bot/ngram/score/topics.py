@@ -1,8 +1,7 @@
 """Judges what a text is about, and chooses the words of a prompt to build on."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from bot.ngram.index.arrays import Array, contains, first_of_each
 from bot.ngram.index.model import Model
@@ -53,8 +52,7 @@ def is_bare_list(prompt: Prompt) -> bool:
     return bool(is_word.sum() <= 1 or (is_word.sum() <= _LONGEST_LIST and not has_grammar.any()))
 
 
-@dataclass(frozen=True)
-class Keyword:
+class Keyword(Struct, frozen=True):
     spelling: str  # as typed in the prompt
     form: np.uint64
     key: np.uint64
