@@ -5,13 +5,15 @@ import random
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 from pathlib import Path
+from string import ascii_lowercase
 
 import click
 
 from benchmarks.corpus import print_table, words_of
-from benchmarks.trials import WAYS, Trial, trials
+from benchmarks.trials import WAYS, Trial, as_it_grew, trials
 from bot.ngram.reply.engine import ReplyEngine
 from bot.ngram.score.aptness import aptness
 
@@ -38,11 +40,16 @@ Answer with one line for each reply: its name and its level, such as "12b 2". Le
 Item = tuple[str, list[dict]]  # a message, and each reply with who made it
 
 
-def answers(trial: Trial, ways: list[str], seed: int) -> Iterator[Item]:
+def answers(trial: Trial, ways: list[str], seed: int, in_segments: bool) -> Iterator[Item]:
     """A message that the bot chooses not to chime in on is left out."""
-    engines = {way: ReplyEngine(seed) for way in ways}
+    models = {"": trial.model} | ({", in segments": as_it_grew(trial.learned)} if in_segments else {})
+    asks = {
+        way + held: partial(WAYS[way], ReplyEngine(seed), model)
+        for way in ways
+        for held, model in models.items()
+    }
     for prompt, answer in trial.exchanges:
-        replies = {way: WAYS[way](engine, trial.model, prompt) for way, engine in engines.items()}
+        replies = {way: ask(prompt) for way, ask in asks.items()}
         if all(replies.values()):
             made = [
                 {"by": way, "text": reply.text, "aptness": aptness(reply.terms)}
@@ -81,7 +88,10 @@ def main() -> None:
 )
 @click.option("--prompts", "prompt_count", default=150)
 @click.option("--seed", default=0, help="Another seed draws other prompts.")
-def make(corpus, sheet, key, ways, size, part, prompt_count, seed) -> None:
+@click.option(
+    "--segments", is_flag=True, help="Also reply from the same messages, held as a running channel does."
+)
+def make(corpus, sheet, key, ways, size, part, prompt_count, seed, segments) -> None:
     """Add replies to a sheet and its key, which are created if need be."""
     known = json.loads(key.read_text("utf-8")) if key.exists() else {}
     first = max((int(name[:-1]) for name in known), default=0) + 1
@@ -90,7 +100,7 @@ def make(corpus, sheet, key, ways, size, part, prompt_count, seed) -> None:
         item
         for trial in channels
         for item in islice(
-            babbles(trial, seed) if "word" in ways else answers(trial, ways, seed),
+            babbles(trial, seed) if "word" in ways else answers(trial, ways, seed, segments),
             prompt_count // len(channels),
         )
     ]
@@ -98,7 +108,7 @@ def make(corpus, sheet, key, ways, size, part, prompt_count, seed) -> None:
     for number, (prompt, replies) in enumerate(items, first):
         rng.shuffle(replies)
         lines.append(f"\nMessage: {' '.join(prompt.split())}")
-        for letter, reply in zip("abcd", replies, strict=False):
+        for letter, reply in zip(ascii_lowercase, replies, strict=False):
             lines.append(f"  {number}{letter}: {' '.join(reply['text'].split())}")
             known[f"{number}{letter}"] = reply | {
                 "prompt": prompt,

@@ -8,11 +8,13 @@ from typing import NamedTuple
 from benchmarks.corpus import is_japanese, is_questions_and_answers, read_rows, split, words_of
 from bot.message import Message, batched
 from bot.ngram.index.builder import build_parts
+from bot.ngram.index.growing import grown
 from bot.ngram.index.model import Model
 from bot.ngram.reply.compose import Reply
 from bot.ngram.reply.engine import ReplyEngine
 
 _SMALL_CHANNELS = 5
+_MOST_UNINDEXED, _SHARE_OF_THE_OLDEST_FILE, _BETWEEN_REPLIES = 5_000, 0.8, 20
 _PROMPT_WORDS = range(2, 21)
 _JAPANESE_PROMPT_WORDS = range(2, 33)
 
@@ -32,6 +34,19 @@ class Trial(NamedTuple):
 
 def model_of(rows: list[tuple[str, str]]) -> Model:
     return Model(build_parts(*batched(Message(content, author) for content, author in rows)))
+
+
+def as_it_grew(rows: list[tuple[str, str]]) -> Model:
+    """The same messages in many segments, as a channel has that learned them while it was running."""
+    messages, parts = [Message(content, author) for content, author in rows], []
+    while len(messages) > _MOST_UNINDEXED:
+        indexed = int(len(messages) * _SHARE_OF_THE_OLDEST_FILE)
+        parts += build_parts(*batched(messages[:indexed]))
+        messages = messages[indexed:]
+    recent = []
+    for first in range(0, len(messages), _BETWEEN_REPLIES):
+        recent = grown(recent, messages[first : first + _BETWEEN_REPLIES])
+    return Model(parts + recent)
 
 
 def trials(corpus: Path, size: int, part: str, seed: int) -> Iterator[Trial]:

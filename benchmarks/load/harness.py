@@ -33,6 +33,7 @@ from tests.loopback.world import Message
 from tests.postgres import SERVER_URL, fresh_database
 
 PATIENCE_SECONDS = 600
+PAUSE_SECONDS = 0.02
 AUTHORS = 200
 
 corpus_argument = click.argument("corpus", type=click.Path(exists=True, resolve_path=True, path_type=Path))
@@ -127,9 +128,15 @@ def peak_megabytes(pid: int) -> float:
 
 
 def train(folder: Path, source: Path) -> tuple[float, float, Path]:
-    """`babble train` as a whole process: its seconds, its peak megabytes and the model."""
-    model, peak, started = folder / "trained.babble", 0.0, perf_counter()
-    command = [sys.executable, "-m", "bot", "train", source, "--out", model, "--replace"]
+    """`babble train`'s seconds, its peak megabytes and the model."""
+    model = folder / "trained.babble"
+    return *run_babble(folder, "train", source, "--out", model, "--replace"), model
+
+
+def run_babble(folder: Path, *arguments: object) -> tuple[float, float]:
+    """A command as a whole process: its seconds and its peak megabytes."""
+    peak, started = 0.0, perf_counter()
+    command = [sys.executable, "-m", "bot", *map(str, arguments)]
     environment = os.environ | {"PYTHONPATH": str(ROOT)}
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     with subprocess.Popen(command, cwd=folder, env=environment, **quiet) as process:
@@ -138,7 +145,7 @@ def train(folder: Path, source: Path) -> tuple[float, float, Path]:
             sleep(0.02)
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, command)
-    return perf_counter() - started, peak, model
+    return perf_counter() - started, peak
 
 
 class Bot(BotProcess):
@@ -191,8 +198,8 @@ class Bot(BotProcess):
     async def learned(self) -> int:
         return int(await self.metric("babble_messages_learned_total"))
 
-    async def has_learned(self, count: int) -> None:
-        async with asyncio.timeout(PATIENCE_SECONDS):
+    async def has_learned(self, count: int, within: float | None = PATIENCE_SECONDS) -> None:
+        async with asyncio.timeout(within):
             while await self.learned() < count:  # noqa: ASYNC110 (another process does the counting)
                 await asyncio.sleep(0.05)
 
@@ -239,7 +246,7 @@ async def time_babble(discord: Discord, channel, member, prompt: str) -> Timing:
 
 
 async def babble_until(
-    is_done: Callable[[], bool], discord: Discord, channel, prompts: list[str]
+    is_done: Callable[[], bool], discord: Discord, channel, prompts: list[str], pause: float = PAUSE_SECONDS
 ) -> list[Timing]:
     """One command after another, with a short pause."""
     timings = []
@@ -247,7 +254,7 @@ async def babble_until(
         timings.append(await time_babble(discord, channel, channel.server.owner, prompt))
         if is_done():
             break
-        await asyncio.sleep(0.02)
+        await asyncio.sleep(pause)
     return timings
 
 
