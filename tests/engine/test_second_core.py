@@ -73,6 +73,11 @@ def test_a_process_starts_only_for_a_large_text_and_only_while_it_is_allowed(new
     assert not new_processes()
 
 
+def test_on_one_core_no_work_is_put_off():
+    """The worker ends an indexing job by the time that its batches have taken so far."""
+    assert len(Encoder(TOKENS).add(TEXTS[:10])) == 1
+
+
 def test_an_encoder_within_another_keeps_its_own_numbers():
     """Training from an outdated model runs one builder within another."""
     inner = []

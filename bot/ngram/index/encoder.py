@@ -84,12 +84,13 @@ class Encoder:
         self._unexpanded: deque[Callable[[], Array]] = deque()
 
     def add(self, texts: Sequence[str]) -> list[Array]:
-        """Begin a batch. Returns the tokens of the oldest unfinished one, if enough have been begun since."""
+        """Begin a batch. Returns the tokens of those that are now finished: on one core, of this one."""
         second_core.expect(texts)
         search = self._unit.unusual_chunks
         unusual = second_core.begin(search, [text for text in texts if " " in text]) if search else ()
         self._uncut.append(partial(self._cut, texts, unusual))
-        return self._advance(_MOST_WAITING, _MOST_WAITING)
+        waiting = _MOST_WAITING if second_core.helper() else 0
+        return self._advance(waiting, waiting)
 
     def finish(self, leave: int = 0) -> list[Array]:
         """The tokens of each unfinished batch but the last `leave`, with a 0 after each text."""

@@ -73,6 +73,11 @@ def allowed(expected_bytes: int = 0) -> Iterator[None]:
         _allowance.reset(before)
 
 
+def helper() -> "Helper | None":
+    allowance = _allowance.get()
+    return allowance.helper if allowance else None
+
+
 def expect(texts: Sequence[str]) -> None:
     """Note that these are about to be worked on."""
     if allowance := _allowance.get():
@@ -85,6 +90,6 @@ def begin(function: Callable[[Sequence[str]], _Result], strings: Sequence[str]) 
     jobs: list[Callable[[], _Result]] = [
         partial(function, strings[at : at + _STRINGS_A_JOB]) for at in starts
     ]
-    if (allowance := _allowance.get()) and allowance.helper:
-        jobs = list(map(allowance.helper.begin, jobs))
+    if running := helper():
+        jobs = list(map(running.begin, jobs))
     return (job() for job in jobs)
