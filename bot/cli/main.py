@@ -49,9 +49,8 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name in _MODULES:
             return _command(cmd_name)
-        self.commands = {
-            name: _command(name) for name in _MODULES
-        }  # from which click suggests what was meant
+        # From these, click suggests what was meant.
+        self.commands = {name: _command(name) for name in _MODULES}
         return None
 
 

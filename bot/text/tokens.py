@@ -89,9 +89,14 @@ def split_chunks(chunks: Sequence[str]) -> list[list[str]]:
 
     Each step is taken for all of them before the next, since MeCab is faster with the processor's cache to itself.
     """
-    plain = map(_WORD_IN_MARKS.fullmatch, chunks)
-    split = [list(filter(None, word.groups())) if word else [""] for word in plain]
-    others = [number for number, chunk in enumerate(chunks) if chunk and not split[number][0]]
+    split, others = [], []
+    for number, chunk in enumerate(chunks):
+        plain = _WORD_IN_MARKS.fullmatch(chunk)
+        split.append(list(filter(None, plain.groups())) if plain and plain[2] != chunk else [chunk])
+        if chunk and not plain:
+            others.append(number)
+    if not others:
+        return split
     matches = [_TOKEN.findall(chunks[number]) for number in others]
     runs = sorted({match[1] for some in matches for match in some if match[1]})
     analysed = dict(zip(runs, map(japanese.analyse, runs), strict=True))

@@ -34,9 +34,8 @@ class _Allowance:
         if was_small and self._bytes >= FEWEST_BYTES and (os.cpu_count() or 1) > 1:
             from bot.ngram.index.helper import Helper
 
-            with suppress(
-                OSError, NotImplementedError
-            ):  # some containers have no shared memory for its locks
+            # Some containers have no shared memory for its locks.
+            with suppress(OSError, NotImplementedError):
                 self.helper = Helper(_prepare)
 
 
