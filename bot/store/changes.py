@@ -118,6 +118,7 @@ class Learned(Struct):
 Chat = Heard | Advance
 WideErasure = EraseMember | EraseThread | ResetChannel | Expire  # these may reach any number of rows
 Erasure = Delete | WideErasure
-NotChat = Erasure | OptIn | SavePlaces | DropPlaces | SaveSettings | SavePrompt | ExpirePrompts
-Change = Chat | NotChat
+Other = Erasure | OptIn | SavePlaces | DropPlaces | SaveSettings | ExpirePrompts
+Addition = Chat | SavePrompt
+Change = Addition | Other
 Effect = Learned | Erasure

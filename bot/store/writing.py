@@ -15,6 +15,7 @@ from bot.store import schema, tallies, texts
 from bot.store.bulk import Bulk, numbers_in, upsert
 from bot.store.database import Database, in_groups
 from bot.store.erasure import rows as erasure_rows
+from bot.store.records import Place
 from bot.store.schema import erased_members, messages, places, prompts, unfinished
 
 STEP_ROWS = 100
@@ -25,10 +26,13 @@ _STORED = Bulk(
 )
 _BURIED = Bulk("SELECT id, version FROM tombstones WHERE id IN (SELECT id FROM given)", id=int)
 _AWAITED = Bulk("SELECT id FROM awaited WHERE id IN (SELECT id FROM given)", id=int)
-_INSERT = Bulk(
-    f"INSERT INTO messages ({', '.join(messages.c.keys())}) SELECT * FROM given",
-    **dict.fromkeys(messages.c.keys(), int),
-)
+_INSERT = {
+    table: Bulk(
+        f"INSERT INTO {table.name} ({', '.join(table.c.keys())}) SELECT * FROM given",
+        **dict.fromkeys(table.c.keys(), int),
+    )
+    for table in (messages, prompts)
+}
 _REMOVE = {
     table: Bulk(f"DELETE FROM {table.name} WHERE seq IN (SELECT seq FROM given)", seq=int)
     for table in (messages, prompts)
@@ -42,11 +46,14 @@ def apply_changes(database: Database, changes: Sequence[ch.Change]) -> list[ch.E
     """Store all of `changes` or none, and return what models must do about them, in order."""
     with database.writing() as connection:
         batch = _Batch(connection)
-        for is_chat, group in groupby(changes, lambda change: isinstance(change, ch.Chat)):
-            if is_chat:
-                batch.hear(cast(Iterable[ch.Chat], group))
+        # Prompts come amid chat, and neither affects the other. Taken one by one, each would cost a dozen statements.
+        for are_additions, group in groupby(changes, lambda change: isinstance(change, ch.Addition)):
+            run = list(group)
+            if are_additions:
+                batch.hear(change for change in run if isinstance(change, ch.Chat))
+                batch.save_prompts(change for change in run if isinstance(change, ch.SavePrompt))
             else:
-                for change in _with_deletions_joined(cast(Iterable[ch.NotChat], group)):
+                for change in _with_deletions_joined(cast(list[ch.Other], run)):
                     batch.apply(change)
     return batch.effects
 
@@ -67,7 +74,7 @@ def erase_a_step(database: Database, erasure: ch.Erasure) -> bool:
     return True
 
 
-def _with_deletions_joined(changes: Iterable[ch.NotChat]) -> Iterator[ch.NotChat]:
+def _with_deletions_joined(changes: Iterable[ch.Other]) -> Iterator[ch.Other]:
     """A purge arrives as one event a message, and a few statements for each would be slow."""
     runs = groupby(changes, lambda change: isinstance(change, ch.Delete) and (change.guild, change.version))
     for kind, run in runs:
@@ -76,6 +83,10 @@ def _with_deletions_joined(changes: Iterable[ch.NotChat]) -> Iterator[ch.NotChat
             yield ch.Delete(guild, [each for change in run for each in cast(ch.Delete, change).ids], version)
         else:
             yield from run
+
+
+def _where(place: Place) -> tuple[int, int, int]:
+    return place.guild, place.channel, place.id
 
 
 class _Batch:
@@ -155,23 +166,33 @@ class _Batch:
                     content, str(heard.author), heard.id, thread, ch.edited_id(heard.version), heard.reply_to
                 )
             )
-            where = place.guild, place.channel, place.id
             rows.append(
-                (seq, heard.id, *where, heard.author, heard.version, heard.reply_to, ch.weight(content))
+                (
+                    seq,
+                    heard.id,
+                    *_where(place),
+                    heard.author,
+                    heard.version,
+                    heard.reply_to,
+                    ch.weight(content),
+                )
             )
-        _INSERT.run(self._connection, rows)
+        _INSERT[messages].run(self._connection, rows)
         tallies.add(self._connection, [row[0] for row in rows])
         self.effects += (ch.Learned(*where, batch) for where, batch in learned.items())
 
-    def _save_prompt(self, prompt: ch.SavePrompt) -> None:
-        connection, place = self._connection, prompt.place
-        self.remove((prompts, prompts.c.id == prompt.id))
-        if erasure_rows.admitted(connection, [ch.Heard(place, prompt.id, prompt.author, prompt.content)]):
-            (seq,) = texts.append(connection, [prompt.content])
-            where = {"guild": place.guild, "channel": place.channel, "place": place.id}
-            connection.execute(
-                prompts.insert(), {"id": prompt.id, "author": prompt.author, "seq": seq} | where
-            )
+    def save_prompts(self, saved: Iterable[ch.SavePrompt]) -> None:
+        latest = {each.id: ch.Heard(each.place, each.id, each.author, each.content) for each in saved}
+        if not latest:
+            return
+        connection = self._connection
+        self.remove((prompts, prompts.c.id.in_(latest)))
+        kept = erasure_rows.admitted(connection, list(latest.values()))
+        seqs = texts.append(connection, [each.content or "" for each in kept])
+        rows = [
+            (each.id, *_where(each.place), each.author, seq) for each, seq in zip(kept, seqs, strict=True)
+        ]
+        _INSERT[prompts].run(connection, rows)
 
     def _erase(self, erasure: ch.Erasure) -> None:
         for selection in erasure_rows.doomed(erasure):
@@ -184,7 +205,7 @@ class _Batch:
             held = self._connection.execute(sa.select(*messages.c["id", "channel"]).where(condition))
             upsert(self._connection, schema.awaited, [row._asdict() for row in held])
 
-    def apply(self, change: ch.NotChat) -> None:
+    def apply(self, change: ch.Other) -> None:
         connection = self._connection
         match change:
             case ch.Delete() if ch.UPDATED < change.version < ch.DELETED:
@@ -206,8 +227,6 @@ class _Batch:
                     schema.guilds,
                     [{"id": guild, "settings": msgspec.json.encode(settings).decode()}],
                 )
-            case ch.SavePrompt():
-                self._save_prompt(change)
             case ch.ExpirePrompts(before):
                 self.remove((prompts, prompts.c.id < before))
             case _:

@@ -1,6 +1,7 @@
 from itertools import permutations
 
 import pytest
+import sqlalchemy as sa
 from msgspec.structs import replace
 
 from bot.message import MAX_ID, Message
@@ -170,6 +171,28 @@ def test_a_host_reads_only_its_own_shards(store):
     assert (store.places([0], 2), store.places([1], 2)) == ([CHANNEL], [ELSEWHERE])
     assert store.guild_settings([1], 2) == {OTHER_GUILD: chosen}
     assert len(store.guild_settings(None, None)) == 2
+
+
+def test_prompts_amid_chat_cost_no_more_statements_than_one(store):
+    def statements_for(numbers):
+        made, changes = [], []
+        for number in numbers:
+            changes += (
+                heard(number, "chat"),
+                ch.SavePrompt(BASE + 100 + number, CHANNEL, AUTHOR, f"p{number}"),
+            )
+
+        def note(*_):
+            made.append(1)
+
+        sa.event.listen(sa.Engine, "before_cursor_execute", note)
+        apply_changes(store, changes)
+        sa.event.remove(sa.Engine, "before_cursor_execute", note)
+        return len(made)
+
+    assert statements_for([1]) == statements_for([2, 3, 4, 4]) > 0
+    assert [store.prompt(BASE + 100 + number) for number in range(1, 5)] == ["p1", "p2", "p3", "p4"]
+    assert texts(store) == ["chat"] * 4
 
 
 def test_old_prompts_expire(store):

@@ -21,10 +21,14 @@ from bot.store.schema import (
     tombstones,
 )
 
-_MEMBER_LIMITS = Bulk(
-    'SELECT member, guild, "before" FROM erased_members WHERE member IN (SELECT id FROM given)', id=int
+# A member's own limits, and each server's age limit as that of the member `_EVERYONE`.
+_EVERYONE = -1
+_LIMITS = Bulk(
+    'SELECT member, guild, "before" FROM erased_members WHERE member IN (SELECT author FROM given) UNION ALL '
+    f'SELECT {_EVERYONE}, guild, "before" - 1 FROM cutoffs WHERE guild IN (SELECT server FROM given)',
+    author=int,
+    server=int,
 )
-_CUTOFFS = Bulk('SELECT guild, "before" FROM cutoffs WHERE guild IN (SELECT id FROM given)', id=int)
 _BURY = Bulk(
     "INSERT INTO tombstones (id, guild, version) SELECT * FROM given WHERE true "
     "ON CONFLICT (id) DO UPDATE SET version = excluded.version WHERE tombstones.version < excluded.version",
@@ -120,14 +124,13 @@ def recorded(connection: sa.Connection, guild: int, channel: int) -> list[ch.Era
 def admitted(connection: sa.Connection, arrivals: Sequence[ch.Heard]) -> list[ch.Heard]:
     """Those that no member's erasure and no age limit keeps out of the store."""
     limits: defaultdict[tuple[int, int], int] = defaultdict(int)
-    for member, guild, before in _MEMBER_LIMITS.run_on_ids(connection, (heard.author for heard in arrivals)):
+    senders = {(heard.author, heard.place.guild) for heard in arrivals}
+    for member, guild, before in _LIMITS.run(connection, list(senders)):
         limits[member, guild] = max(limits[member, guild], before)
-    oldest = dict(_CUTOFFS.run_on_ids(connection, (heard.place.guild for heard in arrivals)))
-    if not limits and not oldest:
+    if not limits:
         return list(arrivals)
-    return [
-        heard
-        for heard in arrivals
-        if heard.id > max(limits[heard.author, ch.EVERYWHERE], limits[heard.author, heard.place.guild])
-        and heard.id >= oldest.get(heard.place.guild, 0)
-    ]
+    newest_barred = {
+        (author, guild): max(limits[author, ch.EVERYWHERE], limits[author, guild], limits[_EVERYONE, guild])
+        for author, guild in senders
+    }
+    return [heard for heard in arrivals if heard.id > newest_barred[heard.author, heard.place.guild]]
