@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 _BAD_TOKEN_CLOSE = 4004
 # A reply gives up the interpreter at many NumPy calls, and waits this long for it beside a thread that is tokenizing.
 _SWITCH_SECONDS = 0.0005
-_OBJECTS_BETWEEN_COLLECTIONS = 700  # Python's own, which the short commands raise
+_OBJECTS_BETWEEN_COLLECTIONS = 700  # in place of the short commands' threshold, under which garbage piles up
 
 
 async def serve(settings: Settings, timings: Timings | None = None) -> None:

@@ -134,7 +134,8 @@ async def test_a_thread_that_is_out_of_reach_does_not_keep_history_from_running_
     thread = live.discord.add_thread(live.general)
     live.discord.fail_next(f"GET /channels/{thread.id}/messages", 403, 50001, times=1000)
     await (await live.run("babble-admin history")).answer()
-    await eventually(lambda: live.discord.refused)
+    general = live.services.learner.places[live.general.id]
+    await eventually(lambda: live.discord.refused and not general.history_before)
     live.discord.archive(thread)
     del live.server.channels[thread.id]
     live.say("unheard", dispatch=False)

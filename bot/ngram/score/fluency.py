@@ -97,6 +97,7 @@ class Grammar:
         # In Japanese and Korean the verb comes last, and it must suit all that stands before the join.
         is_verb_last = scene.row_scripts[rows[0]] != lexicon.OTHER_SCRIPT
         ahead = scene.tape.ends[rows]
+        remaining = between(scene.sizes_before, entries, ahead[1])
         return {
             "crossing": np.ones(len(exits)),
             "one_shared": overlaps == 1,
@@ -112,9 +113,7 @@ class Grammar:
             "other_verbs_ahead": differ(self._verbs[ahead] > self._verbs[both]),
             "open_clause": np.not_equal(*(self._pending[both] > self._pending[scene.tape.starts[rows]])),
             "other_mood": np.not_equal(*scene.row_asks[rows]),
-            "long_tail": is_loose
-            * np.minimum(between(scene.sizes_before, entries, ahead[1]), _DEEPEST)
-            / _DEEPEST,
+            "long_tail": is_loose * np.minimum(remaining, _DEEPEST) / _DEEPEST,
             "new_compound": is_nominal.all(axis=0),
         }
 
