@@ -9,6 +9,7 @@ import pytest
 
 from bot.message import MAX_ID
 from bot.services.channels import channel
+from bot.services.files.indexes import Indexes
 from bot.services.hosting.runtime import running_services
 from bot.store import changes as ch
 from bot.store.reading import Store
@@ -146,6 +147,20 @@ async def test_one_deletion_rewrites_one_small_index_file(services, settings):
 
     assert sorted(path.stat().st_ino == inode for path, inode in before.items()) == [False, True, True, True]
     assert len((await services.model_cache.open(GUILD, CHANNEL.id)).current()) == 1_999
+
+
+def test_an_edit_during_indexing_does_not_put_its_message_in_the_file_twice(settings):
+    class Edited(Store):
+        def messages(self, *span):
+            yield from super().messages(*span)
+            apply_changes(self, [ch.Heard(CHANNEL, BASE, AUTHOR, "edited", version=BASE + 10**6)])
+
+    with closing(Edited(settings)) as store:
+        fill(store, 300, "marmalade " * 400)
+        files = Indexes(store, settings, CHANNEL.id)
+        files.extend()
+
+        assert [len(part) for file in files.files() for part in files.load(file)] == [299]
 
 
 async def test_the_log_tells_of_erasures_sweeps_and_each_hour_but_quotes_nobody(settings, caplog):

@@ -161,22 +161,25 @@ class Indexes:
             return Progress(has_changed=False, is_behind=False)
         newest = self._store.newest_seq(self._channel)
         with self._dropping_if_unusable():
-            segments, new = self._index_some(after)
+            segments, new = self._index_some(after, newest)
             if new.weight:  # unless it was all erased just now
                 self._merge(files, segments, new)
             self.tidy()
             return Progress(has_changed=True, is_behind=new.through < newest)
         return Progress(has_changed=True, is_behind=True)
 
-    def _index_some(self, after: int) -> tuple[list[Segment], Stretch]:
-        """As much as one file holds, or as there is time for: Japanese takes ten times as long as English."""
+    def _index_some(self, after: int, newest: int) -> tuple[list[Segment], Stretch]:
+        """As much as one file holds, or as there is time for: Japanese takes ten times as long as English.
+
+        It stops at `newest`, or a message that is edited meanwhile would be read a second time.
+        """
         deadline, new = process_time() + _TOKENIZING_SECONDS, Stretch(0, after)
 
         def batches() -> Iterator[list[Message]]:
             nonlocal new
             while new.weight < self._sizes.largest_index and (not new.weight or process_time() < deadline):
                 room = min(_WEIGHT_AT_ONCE, self._sizes.largest_index - new.weight)
-                more = self._store.stretch(self._channel, new.through, up_to=room)
+                more = self._store.stretch(self._channel, new.through, newest, up_to=room)
                 yield from self._store.messages(self._channel, new.through, more.through)
                 new = Stretch(new.weight + more.weight, more.through)
                 if more.weight < room:
